@@ -25,6 +25,7 @@
     <module>sync-sqlserver</module>
     <module>sync-postgresql</module>
     <module>sync-sqlite</module>
+    <module>sync-http</module>
     <module>interop-tests</module>
     <module>samples</module>
     <module>benchmarks</module>
@@ -75,6 +76,11 @@
       <dependency>
         <groupId>dev.tidemark</groupId>
         <artifactId>sync-sqlite</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidemark</groupId>
+        <artifactId>sync-http</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
