@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>tidemark-bom</module>
     <module>sync-api</module>
     <module>sync-engine</module>
     <module>sync-testkit</module>
@@ -26,6 +27,7 @@
     <module>sync-postgresql</module>
     <module>sync-sqlite</module>
     <module>sync-http</module>
+    <module>sync-micrometer</module>
     <module>interop-tests</module>
     <module>samples</module>
     <module>benchmarks</module>
@@ -35,6 +37,11 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- Each published module sets the name that it has on the module path. -->
+    <module.name/>
+    <maven.deploy.skip>false</maven.deploy.skip>
+    <!-- The last line that runs on Java 17. Tests pass another with -Djooq.version. -->
+    <jooq.version>3.19.40</jooq.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
     <!-- Tests tagged "long" run only under -Plong. -->
@@ -84,6 +91,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.tidemark</groupId>
+        <artifactId>sync-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>org.jspecify</groupId>
         <artifactId>jspecify</artifactId>
         <version>1.0.1</version>
@@ -91,7 +103,7 @@
       <dependency>
         <groupId>org.jooq</groupId>
         <artifactId>jooq</artifactId>
-        <version>3.19.40</version>
+        <version>${jooq.version}</version>
       </dependency>
       <dependency>
         <groupId>com.zaxxer</groupId>
@@ -194,6 +206,16 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
@@ -288,6 +310,49 @@
                     <arg>${errorprone.options} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.tidemark</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Adds the sources and the Javadoc to each jar, as a repository wants them. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <configuration>
+              <skipSource>${maven.deploy.skip}</skipSource>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${maven.deploy.skip}</skip>
+              <doclint>all,-missing</doclint>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <!-- There are no module descriptors, so dependencies belong on the class path. -->
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

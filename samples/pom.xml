@@ -14,6 +14,7 @@
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.install.skip>true</maven.install.skip>
   </properties>
 
   <dependencies>
@@ -34,6 +35,10 @@
       <artifactId>sync-sqlite</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tidemark</groupId>
+      <artifactId>sync-http</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -51,6 +56,12 @@
     <dependency>
       <groupId>dev.tidemark</groupId>
       <artifactId>sync-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- For the examples in the manual. -->
+    <dependency>
+      <groupId>dev.tidemark</groupId>
+      <artifactId>sync-micrometer</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -11,4 +11,9 @@
 
   <artifactId>sync-api</artifactId>
   <name>Tidemark API</name>
+  <description>Scopes, conflict resolvers, results and the sync protocol.</description>
+
+  <properties>
+    <module.name>dev.tidemark.api</module.name>
+  </properties>
 </project>

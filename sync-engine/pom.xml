@@ -11,6 +11,11 @@
 
   <artifactId>sync-engine</artifactId>
   <name>Tidemark engine</name>
+  <description>The orchestrator, groups, the agent, snapshots, and the replica that every JDBC provider is built on.</description>
+
+  <properties>
+    <module.name>dev.tidemark.engine</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -11,6 +11,11 @@
 
   <artifactId>sync-h2</artifactId>
   <name>Tidemark for H2</name>
+  <description>Makes an H2 database a hub or a member.</description>
+
+  <properties>
+    <module.name>dev.tidemark.h2</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

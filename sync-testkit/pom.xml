@@ -11,6 +11,11 @@
 
   <artifactId>sync-testkit</artifactId>
   <name>Tidemark test kit</name>
+  <description>The provider contract suite, the simulator, fault injection and assertions.</description>
+
+  <properties>
+    <module.name>dev.tidemark.testkit</module.name>
+  </properties>
 
   <dependencies>
     <dependency>
