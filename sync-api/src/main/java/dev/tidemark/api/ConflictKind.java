@@ -15,5 +15,7 @@ public enum ConflictKind {
   /** A member wrote a row outside its filter, or one that had left it. */
   OUTSIDE_FILTER,
   /** A column joined the scope while the two sides held different values in it. */
-  COLUMN_ADDED
+  COLUMN_ADDED,
+  /** A repair replaced the row with that of the side which was named as right. */
+  REPAIRED
 }

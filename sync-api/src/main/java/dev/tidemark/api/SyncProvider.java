@@ -3,6 +3,7 @@ package dev.tidemark.api;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Replica;
 import java.time.Duration;
+import java.util.List;
 
 /**
  * One database that takes part in syncs. Providers are thread-safe and meant to be long-lived.
@@ -41,7 +42,60 @@ public interface SyncProvider extends AutoCloseable {
    * Forgets rows that were deleted longer ago than the retention. A replica that has been away for
    * longer catches up by itself on its next sync.
    */
-  CleanupResult cleanUp(Duration retention);
+  default CleanupResult cleanUp(Duration retention) {
+    return cleanUp(Retention.of(retention));
+  }
+
+  /** Like {@link #cleanUp(Duration)}, with {@link Retention#DEFAULT} or another. */
+  default CleanupResult cleanUp(Retention retention) {
+    throw notOffered("cleanUp");
+  }
+
+  /** Returns where each tracked table and each member stands. It waits for no sync. */
+  default ReplicaStatus status() {
+    throw notOffered("status");
+  }
+
+  /** Returns the replicas that have read this one. */
+  default List<Member> members() {
+    return status().members();
+  }
+
+  /**
+   * Stops keeping deletes for a member. Should it return, it recovers like any outdated replica,
+   * and is a member again.
+   */
+  default void retire(ReplicaId member) {
+    throw notOffered("retire");
+  }
+
+  /** Returns what tracking each of the scope's tables will take. It changes nothing. */
+  default List<TrackingEstimate> estimateTracking(Scope scope) {
+    throw notOffered("estimateTracking");
+  }
+
+  /** Like {@link #migrate(List, Migration)}, for every tracked table. */
+  default void migrate(Migration migration) {
+    migrate(status().tables().stream().map(TableStatus::table).toList(), migration);
+  }
+
+  /**
+   * Runs a migration that tracking objects would block, such as one that drops a table, a key or a
+   * column. It lifts the tracking of the named tables, and afterwards restores it and finds the
+   * rows that were written meanwhile, also if the migration fails. Those tables are read twice for
+   * that, and do not sync until it returns.
+   */
+  default void migrate(List<String> tables, Migration migration) {
+    throw notOffered("migrate");
+  }
+
+  /**
+   * Puts back tracking objects that were dropped or disabled, or lifted by a migration whose
+   * process died. After the former, writes may have been missed, which the orchestrator's {@code
+   * verify} finds. A table whose primary key has changed starts afresh. It does nothing if all is
+   * well.
+   */
+  default void restoreTracking() {}
 
   /**
    * Says that the database has been restored from a backup, or is a copy. A sync notices that by
@@ -65,4 +119,12 @@ public interface SyncProvider extends AutoCloseable {
   /** Releases what the provider opened. A data source that the host passed in stays open. */
   @Override
   void close();
+
+  private InvalidSettingException notOffered(String call) {
+    return new InvalidSettingException(
+        getClass().getSimpleName()
+            + " does not offer "
+            + call
+            + ". Call it on a provider of the database itself.");
+  }
 }

@@ -1,5 +1,7 @@
 package dev.tidemark.api;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tidemark.api.schema.Names;
 import java.time.Duration;
 import java.util.List;
@@ -10,13 +12,23 @@ import java.util.function.ToLongFunction;
  *
  * @param scope the scope's name
  * @param tables every table of the scope
+ * @param oneSidedRows where both sides had rows and no common history, the rows that only one of
+ *     them had, which have been copied to the other; {@value Verification#MOST_NAMED} at most
+ * @param leftOut the tables and columns that only one side has and that were not synced, in words
  * @param duration how long the sync took
  */
-public record SyncResult(String scope, List<TableResult> tables, Duration duration) {
+public record SyncResult(
+    String scope,
+    List<TableResult> tables,
+    List<RowDifference> oneSidedRows,
+    List<String> leftOut,
+    Duration duration) {
 
-  /** Copies the list. */
+  /** Copies the lists. */
   public SyncResult {
     tables = List.copyOf(tables);
+    oneSidedRows = List.copyOf(oneSidedRows);
+    leftOut = List.copyOf(leftOut);
   }
 
   /** Returns the number of rows inserted, updated or deleted at the remote side. */
@@ -46,12 +58,7 @@ public record SyncResult(String scope, List<TableResult> tables, Duration durati
 
   /** Returns the result of one table, named in any letter case. */
   public TableResult table(String name) {
-    List<TableResult> matches = Names.matching(name, tables, TableResult::table);
-    if (matches.size() != 1) {
-      List<String> names = tables.stream().map(TableResult::table).toList();
-      throw new InvalidSettingException(name + " does not name exactly one of " + names + ".");
-    }
-    return matches.get(0);
+    return Names.only(name, tables, TableResult::table);
   }
 
   private long sum(ToLongFunction<TableResult> count) {
@@ -60,6 +67,15 @@ public record SyncResult(String scope, List<TableResult> tables, Duration durati
 
   @Override
   public String toString() {
+    String oneSided =
+        oneSidedRows.isEmpty()
+            ? ""
+            : "%n  %d rows were on one side only, and have been copied."
+                .formatted(oneSidedRows.size());
+    return counts() + oneSided + leftOut.stream().map("%n  %s"::formatted).collect(joining());
+  }
+
+  private String counts() {
     List<TableResult> active = tables.stream().filter(SyncResult::isActive).toList();
     String title = "Synced " + scope + " in " + duration.toMillis() + " ms";
     if (active.isEmpty()) {

@@ -1,7 +1,6 @@
 package dev.tidemark.engine;
 
 import dev.tidemark.api.Side;
-import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.protocol.ApplyRequest;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Share;
@@ -24,14 +23,10 @@ final class Backfills {
   static boolean run(Link link, Settings settings, Deadline deadline) {
     Map<Side, List<TablePair>> lacking = new EnumMap<>(Side.class);
     for (TablePair pair : link.plan().pairs()) {
-      // A parent's columns are whole, whatever its children hold.
-      if (pair.direction().allows(SyncDirection.DOWNLOAD) && lacksColumns(link, Side.LOCAL, pair)) {
-        lacking.computeIfAbsent(Side.LOCAL, side -> new ArrayList<>()).add(pair);
-      }
-      if (pair.direction().allows(SyncDirection.UPLOAD)
-          && pair.share() == Share.WHOLE
-          && lacksColumns(link, Side.REMOTE, pair)) {
-        lacking.computeIfAbsent(Side.REMOTE, side -> new ArrayList<>()).add(pair);
+      for (Side side : Side.values()) {
+        if (isDue(link, side, pair)) {
+          lacking.computeIfAbsent(side, unused -> new ArrayList<>()).add(pair);
+        }
       }
     }
     lacking.forEach(
@@ -39,6 +34,13 @@ final class Backfills {
             new Transfer(link, side, pairs, ApplyRequest.Purpose.BACKFILL, settings, deadline)
                 .run(pair -> settings.resolver));
     return !lacking.isEmpty();
+  }
+
+  static boolean isDue(Link link, Side side, TablePair pair) {
+    // A parent's columns are whole, whatever its children hold.
+    return pair.travelsTo(side)
+        && (side == Side.LOCAL || pair.share() == Share.WHOLE)
+        && lacksColumns(link, side, pair);
   }
 
   private static boolean lacksColumns(Link link, Side side, TablePair pair) {

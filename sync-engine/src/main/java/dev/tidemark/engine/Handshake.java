@@ -6,7 +6,6 @@ import dev.tidemark.api.Scope;
 import dev.tidemark.api.ScopeException;
 import dev.tidemark.api.Side;
 import dev.tidemark.api.StoreException;
-import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Mark;
 import dev.tidemark.api.protocol.Replica;
@@ -20,44 +19,70 @@ import org.jspecify.annotations.Nullable;
 
 /** Learns where both sides stand, provisioning them first if they need it. */
 final class Handshake {
-  // Provisioning, then a new identity on each side, then the round that finds all well.
-  private static final int MAX_ROUNDS = 5;
+  // Provisioning, learning the remote side's identity, a new one on each side, and all being well.
+  private static final int MAX_ROUNDS = 6;
 
   private final Replica local;
   private final Replica remote;
   private final Scope scope;
   private final Scope localScope;
-  private final SyncDirection direction;
+  private final Settings settings;
   private final Deadline deadline;
   private final Set<Mark> confirmed = new HashSet<>();
 
-  Handshake(
-      Replica local, Replica remote, Scope scope, SyncDirection direction, Deadline deadline) {
-    this.local = local;
-    this.remote = remote;
-    this.scope = scope;
+  Handshake(Call call) {
+    this.local = call.local();
+    this.remote = call.remote();
+    this.scope = call.scope();
     this.localScope = scope.forLocalSide();
-    this.direction = direction;
-    this.deadline = deadline;
+    this.settings = call.settings();
+    this.deadline = call.clock();
   }
 
   Link open() {
+    return open(true);
+  }
+
+  /** Creates nothing, so the link may not be {@link Link#isReady ready}. */
+  Link look() {
+    return open(false);
+  }
+
+  private Link open(boolean prepares) {
+    ReplicaId remoteId = remote.identity().orElse(null);
     for (int round = 0; round < MAX_ROUNDS; round++) {
-      ReplicaId localId = local.identity().orElse(null);
-      ReplicaState there = remote.state(scope, localId);
-      Mark remoteMark = there.mark();
-      ReplicaState here = local.state(localScope, remoteMark == null ? null : remoteMark.replica());
+      ReplicaState here = local.state(localScope, remoteId);
       Mark localMark = here.mark();
-      SyncPlan plan = SyncPlan.of(scope, direction, here.schema(), there.schema());
-      if (localMark == null || remoteMark == null || !plan.isComplete()) {
-        prepare(plan);
-      } else if (localMark.replica().equals(remoteMark.replica())) {
-        tellApart(localMark);
-      } else if (localMark.replica().equals(localId)
-          && keepsIdentity(local, localMark, there.peerMark())
-          && keepsIdentity(remote, remoteMark, here.peerMark())) {
-        return new Link(
-            plan, new Link.End(local, localScope, here), new Link.End(remote, scope, there));
+      Mark remembered = here.peerMark();
+      ReplicaState there =
+          remote.greet(
+              scope,
+              localMark == null ? null : localMark.replica(),
+              remembered == null || confirmed.contains(remembered) ? null : remembered,
+              deadline);
+      Mark remoteMark = there.mark();
+      ReplicaId expected = remoteId;
+      remoteId = remoteMark == null ? null : remoteMark.replica();
+      if (remembered != null && remembered.replica().equals(remoteId)) {
+        confirmed.add(remembered);
+      }
+      SyncPlan plan =
+          SyncPlan.of(
+              scope, settings.direction, settings.addsColumns, here.schema(), there.schema());
+      Link link =
+          new Link(plan, new Link.End(local, localScope, here), new Link.End(remote, scope, there));
+      if (!link.isReady()) {
+        check(plan);
+        if (!prepares) {
+          return link;
+        }
+        remote.prepare(scope, plan.missingAt(Side.REMOTE), deadline);
+        local.prepare(localScope, plan.missingAt(Side.LOCAL), deadline);
+      } else if (link.local().mark().replica().equals(remoteId)) {
+        tellApart(link.local().mark());
+      } else if (link.remote().mark().replica().equals(expected)
+          && keepsIdentity(link.local().mark(), there.peerMark())) {
+        return link;
       }
     }
     throw new StoreException(
@@ -66,15 +91,13 @@ final class Handshake {
         true);
   }
 
-  private void prepare(SyncPlan plan) {
+  private void check(SyncPlan plan) {
     Set<String> problems = new LinkedHashSet<>(plan.problems());
     problems.addAll(local.check(localScope, plan.missingAt(Side.LOCAL)));
     problems.addAll(remote.check(scope, plan.missingAt(Side.REMOTE)));
     if (!problems.isEmpty()) {
       throw new ScopeException(scope.name(), List.copyOf(problems));
     }
-    remote.prepare(scope, plan.missingAt(Side.REMOTE), deadline);
-    local.prepare(localScope, plan.missingAt(Side.LOCAL), deadline);
   }
 
   /** One identity on both sides is a database and its copy, or the same database twice. */
@@ -87,10 +110,10 @@ final class Handshake {
     }
   }
 
-  private boolean keepsIdentity(Replica replica, Mark current, @Nullable Mark remembered) {
+  private boolean keepsIdentity(Mark current, @Nullable Mark remembered) {
     if (remembered == null || remembered.equals(current) || !confirmed.add(remembered)) {
       return true;
     }
-    return replica.confirmHistory(remembered, deadline);
+    return local.confirmHistory(remembered, deadline);
   }
 }

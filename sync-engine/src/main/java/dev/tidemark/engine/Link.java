@@ -11,9 +11,14 @@ import dev.tidemark.api.protocol.Share;
 import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.engine.internal.plan.SyncPlan;
 import dev.tidemark.engine.internal.plan.TablePair;
+import java.util.stream.Stream;
 
-/** Both sides of a sync as they stood a moment ago, provisioned and fit to sync. */
+/** Both sides of a sync as they stood a moment ago. */
 record Link(SyncPlan plan, End local, End remote) {
+
+  boolean isReady() {
+    return local.state().mark() != null && remote.state().mark() != null && plan.isComplete();
+  }
 
   End end(Side side) {
     return side == Side.LOCAL ? local : remote;
@@ -42,6 +47,30 @@ record Link(SyncPlan plan, End local, End remote) {
       return held.slice() == slice() ? held.sliceCursor() : 0;
     }
     return refills(receiver, pair) ? 0 : held.cursor();
+  }
+
+  /** Returns whether the source has forgotten deletes that a receiver has not had. */
+  boolean isOutdated(Side receiver, TablePair pair) {
+    TableState held = table(receiver, pair);
+    TableState source = table(receiver.other(), pair);
+    // A filtered child is told what to evict instead, and never deletes above what it merely lacks.
+    return pair.share() != Share.FEWER_ROWS
+        && held.load() != TableState.Load.EMPTY
+        && held.cursor() < source.forgottenTick()
+        && !held.knowledge().join(held.forgotten()).covers(source.forgotten());
+  }
+
+  /**
+   * Returns whether a table needs more than its waiting changes: a load, a recovery or a backfill.
+   */
+  boolean needsMoreThanChanges(TablePair pair) {
+    return Stream.of(Side.values())
+        .filter(pair::travelsTo)
+        .anyMatch(
+            side ->
+                table(side, pair).load() != TableState.Load.SYNCED
+                    || isOutdated(side, pair)
+                    || Backfills.isDue(this, side, pair));
   }
 
   long slice() {

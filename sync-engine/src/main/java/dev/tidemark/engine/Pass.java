@@ -1,16 +1,25 @@
 package dev.tidemark.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.api.ConflictResolver;
+import dev.tidemark.api.RowDifference;
 import dev.tidemark.api.Side;
 import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.protocol.ApplyRequest;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Receipt;
-import dev.tidemark.api.protocol.Share;
+import dev.tidemark.api.protocol.RowChoice;
 import dev.tidemark.api.protocol.TableState;
+import dev.tidemark.api.schema.TableName;
 import dev.tidemark.engine.internal.plan.TablePair;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** One direction of a sync: whether there is anything to do, and the transfers that it takes. */
 final class Pass {
@@ -59,25 +68,62 @@ final class Pass {
                         && hasNews(pair, cursor));
   }
 
-  Receipt run(Function<TablePair, ConflictResolver> resolvers) {
-    List<TablePair> outdated = pairs.stream().filter(this::isOutdated).toList();
-    if (!outdated.isEmpty()) {
-      // The source learns again which of the receiver's rows it has deleted, and then sends those
-      // deletes like any others.
-      new Transfer(link, from, outdated, ApplyRequest.Purpose.RECALL, settings, deadline)
-          .run(resolvers);
+  /**
+   * An acknowledgement is sent once and may be lost, and the source would never learn otherwise.
+   */
+  void repeatLostAcknowledgement() {
+    Map<Long, List<TableName>> unheard = new HashMap<>();
+    for (TablePair pair : pairs) {
+      TableState source = link.table(from, pair);
+      if (source.acknowledged() < source.changedTick()) {
+        unheard
+            .computeIfAbsent(link.cursor(to, pair), tick -> new ArrayList<>())
+            .add(pair.table(from).name());
+      }
     }
+    Link.End source = link.end(from);
+    unheard.forEach(
+        (tick, tables) ->
+            source
+                .replica()
+                .acknowledge(source.scope(), link.end(to).mark().replica(), tables, tick));
+  }
+
+  Receipt run(Function<TablePair, ConflictResolver> resolvers, Predicate<TablePair> listsInserts) {
+    recall(pairs.stream().filter(pair -> link.isOutdated(to, pair)).toList());
     return new Transfer(link, to, pairs, ApplyRequest.Purpose.CHANGES, settings, deadline)
+        .listingInserts(listsInserts)
         .run(resolvers);
   }
 
-  private boolean isOutdated(TablePair pair) {
-    TableState receiver = link.table(to, pair);
-    TableState source = link.table(from, pair);
-    // A filtered child is told what to evict instead, and never deletes above what it merely lacks.
-    return pair.share() != Share.FEWER_ROWS
-        && receiver.load() != TableState.Load.EMPTY
-        && receiver.cursor() < source.forgottenTick()
-        && !receiver.knowledge().join(receiver.forgotten()).covers(source.forgotten());
+  /**
+   * Shows the source the rows that only an outdated receiver has. It learns again which of them it
+   * has deleted, and then sends those deletes like any others.
+   */
+  private void recall(List<TablePair> outdated) {
+    Map<String, TablePair> whole =
+        outdated.stream().collect(Collectors.toMap(TablePair::name, pair -> pair));
+    new Comparison(link, settings, deadline)
+        .run(
+            outdated.stream().map(TablePair::keysOnly).toList(),
+            (pair, found) -> {
+              List<List<Object>> extra =
+                  found.stream()
+                      .filter(row -> row.kind() == RowDifference.Kind.onlyAt(to))
+                      .map(Comparison.Difference::key)
+                      .toList();
+              if (!extra.isEmpty()) {
+                recall(requireNonNull(whole.get(pair.name())), extra);
+              }
+            });
+    outdated.stream()
+        .filter(pair -> link.table(to, pair).parkedRows() > 0)
+        .forEach(pair -> recall(pair, List.of()));
+  }
+
+  private void recall(TablePair pair, List<List<Object>> keys) {
+    new Transfer(link, from, List.of(pair), ApplyRequest.Purpose.RECALL, settings, deadline)
+        .choosing(new RowChoice.WithKeys(keys))
+        .run(unused -> settings.resolver);
   }
 }

@@ -20,6 +20,7 @@ final class Settings {
   long batchBytes = 2 << 20;
   int failureLimit = 1000;
   int retries = 10;
+  boolean addsColumns = true;
   @Nullable Duration timeout;
   Consumer<SyncProgress> progress = event -> {};
   Cancellation cancellation = new Cancellation();
@@ -34,6 +35,7 @@ final class Settings {
     batchBytes = other.batchBytes;
     failureLimit = other.failureLimit;
     retries = other.retries;
+    addsColumns = other.addsColumns;
     timeout = other.timeout;
     progress = other.progress;
     cancellation = other.cancellation;

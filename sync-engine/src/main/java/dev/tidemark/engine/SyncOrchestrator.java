@@ -4,12 +4,17 @@ import dev.tidemark.api.ApplyMode;
 import dev.tidemark.api.Cancellation;
 import dev.tidemark.api.ConflictResolver;
 import dev.tidemark.api.InvalidSettingException;
+import dev.tidemark.api.RepairResult;
 import dev.tidemark.api.Scope;
+import dev.tidemark.api.ScopeException;
+import dev.tidemark.api.Side;
 import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.SyncException;
+import dev.tidemark.api.SyncPreview;
 import dev.tidemark.api.SyncProgress;
 import dev.tidemark.api.SyncProvider;
 import dev.tidemark.api.SyncResult;
+import dev.tidemark.api.Verification;
 import java.time.Duration;
 import java.util.function.Consumer;
 
@@ -87,6 +92,14 @@ public final class SyncOrchestrator {
     return with(next -> next.retries = retries);
   }
 
+  /**
+   * Sets whether a nullable or defaulted column that only one side has is added to the other and
+   * filled, as it is by default. If not, the table syncs without it, and the result says so.
+   */
+  public SyncOrchestrator withAddingColumns(boolean add) {
+    return with(next -> next.addsColumns = add);
+  }
+
   /** Reports progress after each batch, on the thread that syncs. */
   public SyncOrchestrator withProgress(Consumer<SyncProgress> listener) {
     return with(next -> next.progress = listener);
@@ -103,7 +116,45 @@ public final class SyncOrchestrator {
    * @throws SyncException if the sync could not finish; nothing is lost, and it can be run again
    */
   public SyncResult synchronize(Scope scope) {
-    return new SyncRun(local.replica(), remote.replica(), scope, settings).run();
+    Call call = call(scope);
+    SyncRun run = new SyncRun(call);
+    return call.withRetries(run::run);
+  }
+
+  /** Returns what {@link #synchronize} would do now. It creates nothing and moves no row. */
+  public SyncPreview preview(Scope scope) {
+    Call call = call(scope);
+    return call.withRetries(() -> Previews.of(call));
+  }
+
+  /**
+   * Compares both sides by their hashes, and names the rows that differ although no change to them
+   * is waiting to be synced, as after a write that bypassed the triggers. Writers may run
+   * meanwhile.
+   *
+   * @throws ScopeException if the scope needs a sync first
+   */
+  public Verification verify(Scope scope) {
+    Call call = call(scope);
+    return call.withRetries(() -> Verifier.verify(call));
+  }
+
+  /**
+   * Syncs, and makes the rows that {@link #verify} would name as they are on the side that is
+   * right. They count as new writes there, so they reach its other peers too. What they replace
+   * goes to that side's conflict log. Tracking objects that were dropped or disabled are put back
+   * first.
+   */
+  public RepairResult repair(Scope scope, Side right) {
+    local.restoreTracking();
+    remote.restoreTracking();
+    Call call = call(scope);
+    SyncRun run = new SyncRun(call);
+    return call.withRetries(() -> Verifier.repair(call, run, right));
+  }
+
+  private Call call(Scope scope) {
+    return new Call(local.replica(), remote.replica(), scope, settings, new RunClock(settings));
   }
 
   private SyncOrchestrator with(Consumer<Settings> change) {

@@ -3,23 +3,17 @@ package dev.tidemark.engine;
 import dev.tidemark.api.ConflictResolver;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.Side;
-import dev.tidemark.api.SyncException;
 import dev.tidemark.api.SyncResult;
 import dev.tidemark.api.protocol.Receipt;
-import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.protocol.Share;
 import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.engine.internal.plan.SyncPlan;
 import dev.tidemark.engine.internal.plan.TablePair;
 import java.util.HashMap;
 import java.util.Map;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** One call of {@code synchronize}: the passes that it takes, and their retries. */
+/** The passes that one sync takes. */
 final class SyncRun {
-  private static final Logger LOG = LoggerFactory.getLogger(SyncOrchestrator.class);
-
   // A conflict or a trigger makes news that needs another pass. Under live writers news may never
   // end, and what is left goes with the next sync.
   private static final int MAX_PASSES = 6;
@@ -30,37 +24,17 @@ final class SyncRun {
   private final Handshake handshake;
   private final Tally tally = new Tally();
 
-  SyncRun(Replica local, Replica remote, Scope scope, Settings settings) {
-    this.scope = scope;
-    this.settings = settings;
-    this.clock = new RunClock(settings);
-    this.handshake = new Handshake(local, remote, scope, settings.direction, clock);
+  SyncRun(Call call) {
+    this.scope = call.scope();
+    this.settings = call.settings();
+    this.clock = call.clock();
+    this.handshake = new Handshake(call);
   }
 
+  /** Syncs, and returns what this and all earlier runs have done. */
   SyncResult run() {
-    try {
-      return runWithRetries();
-    } finally {
-      clock.stop();
-    }
-  }
-
-  private SyncResult runWithRetries() {
-    for (int attempt = 0; ; attempt++) {
-      try {
-        clock.check();
-        SyncPlan plan = runPasses();
-        return tally.result(scope, plan, clock.elapsed());
-      } catch (SyncException e) {
-        // A statement that was broken off fails in many ways; name the real reason.
-        clock.check();
-        if (!e.isTransient() || attempt >= settings.retries) {
-          throw e;
-        }
-        LOG.debug("Retrying after {}", e.getClass().getSimpleName());
-        clock.backOff(attempt);
-      }
-    }
+    SyncPlan plan = runPasses();
+    return tally.result(scope, plan, clock.elapsed());
   }
 
   private SyncPlan runPasses() {
@@ -82,10 +56,14 @@ final class SyncRun {
         stale = !pass.isIdle();
         if (stale) {
           Receipt receipt =
-              pass.run(pair -> resolvers.getOrDefault(pair.name(), settings.resolver));
+              pass.run(
+                  pair -> resolvers.getOrDefault(pair.name(), settings.resolver),
+                  tally::listsInserts);
           tally.add(receiver, link.plan().towards(receiver), receipt);
           hasNews = receipt.hasNews();
           moved = true;
+        } else {
+          pass.repeatLostAcknowledgement();
         }
       }
       receiver = receiver.other();

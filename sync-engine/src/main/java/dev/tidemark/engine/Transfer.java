@@ -11,11 +11,13 @@ import dev.tidemark.api.Side;
 import dev.tidemark.api.SyncBusyException;
 import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.protocol.ApplyRequest;
+import dev.tidemark.api.protocol.Change;
 import dev.tidemark.api.protocol.ChangeFeed;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.FeedHeader;
 import dev.tidemark.api.protocol.ReadRequest;
 import dev.tidemark.api.protocol.Receipt;
+import dev.tidemark.api.protocol.RowChoice;
 import dev.tidemark.api.protocol.Share;
 import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.api.protocol.ValueNeededException;
@@ -23,9 +25,13 @@ import dev.tidemark.api.schema.Column;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.engine.internal.plan.TablePair;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,6 +47,8 @@ final class Transfer {
   private final ApplyRequest.Purpose purpose;
   private final Settings settings;
   private final Deadline deadline;
+  private final Map<String, RowChoice> choices = new HashMap<>();
+  private Predicate<TablePair> listsInserts = pair -> false;
 
   Transfer(
       Link link,
@@ -59,7 +67,33 @@ final class Transfer {
     this.deadline = deadline;
   }
 
+  /** Narrows a feed of one table, which is not one of changes, to some rows. */
+  Transfer choosing(RowChoice choice) {
+    choices.put(pairs.get(0).name(), choice);
+    return this;
+  }
+
+  Transfer listingInserts(Predicate<TablePair> tables) {
+    listsInserts = tables;
+    return this;
+  }
+
+  /** Visits the changes that the feed would bring, and applies none. */
+  void peek(BiConsumer<TablePair, Change> visitor) {
+    try (ChangeFeed feed = source.replica().read(readRequest(true), deadline)) {
+      Feeds.forEach(feed, deadline, (change, table) -> visitor.accept(pairs.get(table), change));
+    }
+  }
+
   Receipt run(Function<TablePair, ConflictResolver> resolvers) {
+    if (isChanges()) {
+      List<TablePair> compared = pairs.stream().filter(this::compares).toList();
+      List<BucketComparison.Outcome> outcomes =
+          BucketComparison.compare(link, compared, true, deadline);
+      for (int i = 0; i < compared.size(); i++) {
+        choices.put(compared.get(i).name(), outcomes.get(i).differing());
+      }
+    }
     try {
       return run(resolvers, !isChanges());
     } catch (ValueNeededException e) {
@@ -103,13 +137,19 @@ final class Transfer {
   private void checkSourceIsAsPlanned(FeedHeader header) {
     boolean same = header.source().replica().equals(source.mark().replica());
     for (int i = 0; same && isChanges() && i < pairs.size(); i++) {
+      TableState planned = link.table(to.other(), pairs.get(i));
+      FeedHeader.Baseline offer = header.tables().get(i).baseline();
+      // Baseline rows that it has gained since were not compared.
       same =
-          header.tables().get(i).forgottenTick()
-              == link.table(to.other(), pairs.get(i)).forgottenTick();
+          header.tables().get(i).forgottenTick() == planned.forgottenTick()
+              && (offer == null
+                  || offer.tick() == planned.baselineTick()
+                  || !choices.containsKey(pairs.get(i).name()));
     }
     if (!same) {
       throw new SyncBusyException(
-          "The source was cleaned up or restored while the sync was starting. Try again.", null);
+          "The source was cleaned up, loaded or restored while the sync was starting. Try again.",
+          null);
     }
   }
 
@@ -127,7 +167,7 @@ final class Transfer {
             case CHANGES ->
                 link.refills(to, pair) ? ReadRequest.Wanted.REFILL : ReadRequest.Wanted.NEWS;
             case RECALL -> ReadRequest.Wanted.EVERY_ROW_AND_PARKED;
-            case BACKFILL -> ReadRequest.Wanted.EVERY_ROW;
+            case BACKFILL, REPAIR -> ReadRequest.Wanted.EVERY_ROW;
           };
       tables.add(
           new ReadRequest.Table(
@@ -135,9 +175,7 @@ final class Transfer {
               wanted,
               slice && reslice ? held.sliceCursor() : link.cursor(to, pair),
               slice || wanted == ReadRequest.Wanted.REFILL ? Knowledge.EMPTY : knowledge(pair),
-              wanted == ReadRequest.Wanted.NEWS && compares(pair)
-                  ? receiver.replica().digest(pair.selection(to), deadline)
-                  : null,
+              choices.get(pair.name()),
               slice && reslice
                   ? receiver
                       .replica()
@@ -200,6 +238,7 @@ final class Transfer {
     boolean adopts =
         pair.share() == Share.WHOLE || (pair.share() == Share.FEWER_COLUMNS && to == Side.LOCAL);
     return adopts
+        && !link.refills(to, pair)
         && !resuming
         && pair.transforms().isEmpty()
         && held.baselineTick() > 0
@@ -220,6 +259,7 @@ final class Transfer {
               sent,
               pair.share(),
               link.table(to, pair).baselineTick(),
+              listsInserts.test(pair),
               resolvers.apply(pair)));
     }
     ApplyMode mode = !isChanges() || isFirstLoad() ? ApplyMode.BATCHED : settings.applyMode;

@@ -1,6 +1,7 @@
 package dev.tidemark.h2;
 
 import dev.tidemark.api.schema.Column;
+import dev.tidemark.api.schema.TableName;
 import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.dialect.Capture;
 import dev.tidemark.engine.dialect.Catalog;
@@ -14,6 +15,7 @@ import dev.tidemark.engine.dialect.Syntax;
 import dev.tidemark.engine.dialect.Transactions;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
 import org.h2.api.ErrorCode;
 
 /** H2 2.x. */
@@ -21,6 +23,8 @@ final class H2Dialect implements Dialect {
   private final Syntax syntax = new H2Syntax();
   private final Ddl ddl = new H2Ddl(syntax);
   private final Transactions transactions = new H2Transactions();
+
+  private volatile Map<TableName, Catalog.Table> tables = Map.of();
 
   @Override
   public String product() {
@@ -57,7 +61,9 @@ final class H2Dialect implements Dialect {
 
   @Override
   public Catalog readCatalog(Connection connection) throws SQLException {
-    return new H2Catalog(connection).read();
+    Catalog catalog = new H2Catalog(connection).read();
+    tables = catalog.tables();
+    return catalog;
   }
 
   @Override
@@ -67,7 +73,8 @@ final class H2Dialect implements Dialect {
 
   @Override
   public SqlTable table(TableSchema table) {
-    return new H2Table(this, table);
+    Catalog.Table whole = tables.get(table.name());
+    return new H2Table(this, table, whole == null ? table : whole.schema());
   }
 
   @Override

@@ -33,8 +33,11 @@ final class H2Table extends SqlTable {
   private static final long MAX_WAIT_WHILE_BLOCKING = TimeUnit.MILLISECONDS.toNanos(50);
   private static final long POLL = TimeUnit.MILLISECONDS.toNanos(1);
 
-  H2Table(Dialect dialect, TableSchema schema) {
+  private final TableSchema whole;
+
+  H2Table(Dialect dialect, TableSchema schema, TableSchema whole) {
     super(dialect, schema);
+    this.whole = whole;
   }
 
   /**
@@ -51,7 +54,7 @@ final class H2Table extends SqlTable {
 
   @Override
   protected Condition everyRow() {
-    return readingTheRow(schema()).orElse(DSL.noCondition());
+    return readingTheRow(schema()).or(() -> readingTheRow(whole)).orElse(DSL.noCondition());
   }
 
   @Override
@@ -151,6 +154,12 @@ final class H2Table extends SqlTable {
   public long estimateRows(Connection connection) throws SQLException {
     TableName name = schema().name();
     return Jdbc.queryLong(connection, Routine.ESTIMATE_ROWS.call(), name.schema(), name.name());
+  }
+
+  @Override
+  public long storedBytes(Connection connection) throws SQLException {
+    TableName name = schema().name();
+    return Jdbc.queryLong(connection, Routine.STORED_BYTES.call(), name.schema(), name.name());
   }
 
   @Override

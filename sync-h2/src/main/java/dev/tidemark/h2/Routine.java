@@ -10,6 +10,7 @@ enum Routine {
   BLOCKS_OTHERS("blocksOthers", 0),
   AWAIT_WRITERS("awaitWriters", 2),
   ESTIMATE_ROWS("estimateRows", 2),
+  STORED_BYTES("storedBytes", 2),
   MOVE_COUNTER("moveCounter", 5);
 
   private final String method;

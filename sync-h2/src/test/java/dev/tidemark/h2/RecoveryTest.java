@@ -1,14 +1,11 @@
 package dev.tidemark.h2;
 
 import static dev.tidemark.testkit.ReplicasAssert.assertThatReplicas;
-import static dev.tidemark.testkit.TestDatabase.row;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.api.LoggedConflict;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Scope;
-import dev.tidemark.api.ScopeException;
 import dev.tidemark.api.SyncResult;
 import dev.tidemark.engine.SyncOrchestrator;
 import dev.tidemark.testkit.DatabaseFactory;
@@ -16,7 +13,6 @@ import dev.tidemark.testkit.TestDatabase;
 import dev.tidemark.testkit.Transaction;
 import dev.tidemark.testkit.h2.H2Databases;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
@@ -119,66 +115,6 @@ class RecoveryTest {
     assertThat(two.provider().knowledge(ALL).size())
         .isGreaterThan(one.provider().knowledge(ALL).size());
     assertThat(two.provider().replica().identity()).isPresent().isNotEqualTo(original);
-  }
-
-  @Test
-  void absentMemberKeepsItsEditAndRevivesNoDeletedRow() {
-    insert(hub, 1, 2);
-    sync(one);
-    sync(two);
-    one.execute("UPDATE t SET v = 7 WHERE id = 2");
-    hub.execute("DELETE FROM t WHERE id < 2");
-    sync(two);
-    assertThat(hub.provider().cleanUp(Duration.ofDays(45)).purgedTombstones()).isZero();
-    assertThat(hub.provider().cleanUp(Duration.ZERO).purgedTombstones()).isEqualTo(2);
-
-    sync(one);
-
-    assertThat(one.rows("SELECT id, v FROM t")).containsExactly(row(2, 7));
-    assertConverged();
-  }
-
-  @Test
-  void columnAddedOnBothSidesIsFetchedAndNeverWipedOut() {
-    hub.execute("ALTER TABLE t ADD note VARCHAR(9) DEFAULT 'kept'");
-    one.execute("UPDATE t SET v = 1");
-    assertThatThrownBy(() -> sync(one))
-        .isInstanceOf(ScopeException.class)
-        .hasMessageContaining("NOTE");
-    one.execute("ALTER TABLE t ADD note VARCHAR(9)");
-
-    sync(one);
-
-    assertThat(hub.rows("SELECT id, v, note FROM t")).containsExactly(row(0, 1, "kept"));
-    assertThatReplicas(hub, one).haveEqualRows("t");
-  }
-
-  @Test
-  void droppedTriggerStopsTheSyncUntilTheSidesAreCompared() {
-    Object trigger = one.value("SELECT MIN(trigger_name) FROM information_schema.triggers");
-    one.execute("DROP TRIGGER " + trigger, "INSERT INTO t VALUES (1, 1)");
-
-    assertThatThrownBy(() -> sync(one))
-        .isInstanceOf(ScopeException.class)
-        .hasMessageContaining("dropped or disabled");
-
-    one.provider().forceDeprovision(ALL);
-    assertThat(sync(one).conflictCount()).isZero();
-    assertThat(hub.count("t")).isEqualTo(2);
-    assertConverged();
-  }
-
-  @Test
-  void tableDroppedOnOneSideStopsTheSyncUntilItIsFetchedAgain() {
-    one.execute("DROP TABLE t CASCADE");
-
-    assertThatThrownBy(() -> sync(one))
-        .isInstanceOf(ScopeException.class)
-        .hasMessageContaining("dropped on one side");
-
-    one.provider().forceDeprovision(ALL);
-    assertThat(sync(one).downloadedRows()).isOne();
-    assertConverged();
   }
 
   @Test

@@ -4,12 +4,12 @@ import dev.tidemark.api.CleanupResult;
 import dev.tidemark.api.ConflictLog;
 import dev.tidemark.api.Knowledge;
 import dev.tidemark.api.ParkedRows;
+import dev.tidemark.api.Retention;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.StoreException;
 import dev.tidemark.api.SyncProvider;
 import dev.tidemark.api.protocol.Batch;
 import dev.tidemark.api.protocol.Replica;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -150,7 +150,7 @@ public final class FaultyLink implements SyncProvider {
   }
 
   @Override
-  public CleanupResult cleanUp(Duration retention) {
+  public CleanupResult cleanUp(Retention retention) {
     return target.cleanUp(retention);
   }
 

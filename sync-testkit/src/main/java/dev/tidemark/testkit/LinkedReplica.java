@@ -2,11 +2,13 @@ package dev.tidemark.testkit;
 
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Scope;
+import dev.tidemark.api.protocol.Additions;
 import dev.tidemark.api.protocol.ApplyRequest;
 import dev.tidemark.api.protocol.Batch;
 import dev.tidemark.api.protocol.ChangeFeed;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Digest;
+import dev.tidemark.api.protocol.DigestRequest;
 import dev.tidemark.api.protocol.FeedHeader;
 import dev.tidemark.api.protocol.KeyRange;
 import dev.tidemark.api.protocol.Mark;
@@ -14,9 +16,9 @@ import dev.tidemark.api.protocol.ReadRequest;
 import dev.tidemark.api.protocol.Receipt;
 import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.protocol.ReplicaState;
+import dev.tidemark.api.protocol.Shelf;
 import dev.tidemark.api.protocol.TableSelection;
 import dev.tidemark.api.schema.TableName;
-import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.testkit.FaultyLink.Call;
 import java.util.List;
 import java.util.Optional;
@@ -36,18 +38,18 @@ record LinkedReplica(Replica target, LinkEvents events) implements Replica {
   }
 
   @Override
-  public List<String> check(Scope scope, List<TableSchema> missingTables) {
-    return call(Call.CHECK, () -> target.check(scope, missingTables));
+  public List<String> check(Scope scope, Additions missing) {
+    return call(Call.CHECK, () -> target.check(scope, missing));
   }
 
   @Override
-  public void prepare(Scope scope, List<TableSchema> missingTables, Deadline deadline) {
-    run(Call.PREPARE, () -> target.prepare(scope, missingTables, deadline));
+  public void prepare(Scope scope, Additions missing, Deadline deadline) {
+    run(Call.PREPARE, () -> target.prepare(scope, missing, deadline));
   }
 
   @Override
-  public Digest digest(TableSelection table, Deadline deadline) {
-    return call(Call.DIGEST, () -> target.digest(table, deadline));
+  public List<Digest> digest(DigestRequest request, Deadline deadline) {
+    return call(Call.DIGEST, () -> target.digest(request, deadline));
   }
 
   @Override
@@ -102,6 +104,11 @@ record LinkedReplica(Replica target, LinkEvents events) implements Replica {
   @Override
   public void renewIdentity(Deadline deadline) {
     run(Call.RENEW_IDENTITY, () -> target.renewIdentity(deadline));
+  }
+
+  @Override
+  public Optional<Shelf> shelf() {
+    return target.shelf();
   }
 
   private void run(Call call, Runnable work) {

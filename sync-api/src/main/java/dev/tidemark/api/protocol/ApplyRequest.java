@@ -37,6 +37,7 @@ public record ApplyRequest(
    * @param sourceColumns the same columns as the source has them
    * @param share how much of it the local side holds
    * @param baselineTick the receiver's {@link TableState#baselineTick} when the pass was planned
+   * @param listsInserts whether the receipt is to name the rows inserted
    * @param resolver settles its conflicts
    */
   public record Table(
@@ -44,6 +45,7 @@ public record ApplyRequest(
       List<Column> sourceColumns,
       Share share,
       long baselineTick,
+      boolean listsInserts,
       ConflictResolver resolver) {}
 
   /** What a feed is for. */
@@ -51,10 +53,15 @@ public record ApplyRequest(
     /** To bring the receiver up to date. */
     CHANGES,
     /**
-     * It holds every row of an outdated source: mark again as deleted those deleted and forgotten.
+     * It holds the rows that only an outdated source has: delete again those that were forgotten.
      */
     RECALL,
     /** It holds every row: take from it the columns that have not been synced before. */
-    BACKFILL
+    BACKFILL,
+    /**
+     * It holds the source's state of rows that differ: give the receiver's versions that replace
+     * it.
+     */
+    REPAIR
   }
 }

@@ -1,7 +1,6 @@
 package dev.tidemark.api.protocol;
 
 import dev.tidemark.api.Knowledge;
-import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +28,8 @@ public record FeedHeader(Mark source, List<Table> tables, long estimatedRows) {
    * Offers the source's baseline for adoption. The feed holds its rows in the differing buckets.
    *
    * @param vector the baseline's vector
-   * @param buckets the number of buckets in the receiver's digest, or 1 if it sent none
-   * @param differing the buckets in which the two sides' baseline rows are not alike
+   * @param tick its {@link TableState#baselineTick}
+   * @param differing the buckets in which the two sides' baseline rows may not be alike
    */
-  public record Baseline(Knowledge vector, int buckets, BitSet differing) {}
+  public record Baseline(Knowledge vector, long tick, RowChoice.InBuckets differing) {}
 }

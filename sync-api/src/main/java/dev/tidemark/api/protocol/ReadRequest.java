@@ -31,7 +31,7 @@ public record ReadRequest(
    * @param wanted which rows to send
    * @param cursor the source's tick up to which it has been read
    * @param knowledge what the receiver has seen
-   * @param digest the receiver's baseline rows, if it holds some and lacks the source's baseline
+   * @param choice which of all rows to send, or which baseline rows among the news; null for all
    * @param heldKeys in a filtered table whose cursor does not tell which rows the receiver holds,
    *     their keys, in the order of the selection
    */
@@ -40,7 +40,7 @@ public record ReadRequest(
       Wanted wanted,
       long cursor,
       Knowledge knowledge,
-      @Nullable Digest digest,
+      @Nullable RowChoice choice,
       @Nullable List<List<Object>> heldKeys) {}
 
   /** Which rows of a table to send. */

@@ -17,6 +17,8 @@ public record Receipt(List<Table> tables, boolean hasNews) {
    * @param rows what became of its rows
    * @param conflicts how many conflicts were settled
    * @param parkedRows how many of its rows are parked now
+   * @param insertedKeys the keys of the first rows inserted, if the request asked for them
    */
-  public record Table(RowCounts rows, long conflicts, long parkedRows) {}
+  public record Table(
+      RowCounts rows, long conflicts, long parkedRows, List<List<Object>> insertedKeys) {}
 }

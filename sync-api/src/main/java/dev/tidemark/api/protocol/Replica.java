@@ -3,7 +3,6 @@ package dev.tidemark.api.protocol;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.schema.TableName;
-import dev.tidemark.api.schema.TableSchema;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -26,14 +25,34 @@ public interface Replica {
   /** Returns the scope's tables as they are here, and how far the peer has been read. */
   ReplicaState state(Scope scope, @Nullable ReplicaId peer);
 
+  /**
+   * Does {@link #confirmHistory} for the point that the peer remembers, if any, and returns the
+   * {@link #state} after that. A network can carry both in one round trip.
+   */
+  default ReplicaState greet(
+      Scope scope, @Nullable ReplicaId peer, @Nullable Mark remembered, Deadline deadline) {
+    ReplicaState state = state(scope, peer);
+    boolean confirmed =
+        remembered == null
+            || state.mark() == null
+            || remembered.equals(state.mark())
+            || confirmHistory(remembered, deadline);
+    return confirmed ? state : state(scope, peer);
+  }
+
   /** Returns why {@link #prepare} would fail, changing nothing. Empty if it would not. */
-  List<String> check(Scope scope, List<TableSchema> missingTables);
+  List<String> check(Scope scope, Additions missing);
 
-  /** Creates the missing tables and provisions the scope. */
-  void prepare(Scope scope, List<TableSchema> missingTables, Deadline deadline);
+  /** Creates the missing tables and columns, and provisions the scope. */
+  void prepare(Scope scope, Additions missing, Deadline deadline);
 
-  /** Hashes a table's baseline rows, so that a source need only send those that differ. */
-  Digest digest(TableSelection table, Deadline deadline);
+  /**
+   * Hashes tables, so that only the rows which differ need be sent. A replica that cannot returns
+   * an empty list, and all rows are sent.
+   */
+  default List<Digest> digest(DigestRequest request, Deadline deadline) {
+    return List.of();
+  }
 
   /**
    * Returns the keys of the rows that it holds and the parent has had, in the selection's order.
@@ -77,4 +96,9 @@ public interface Replica {
 
   /** Takes a new identity, keeping all that it holds and has seen. */
   void renewIdentity(Deadline deadline);
+
+  /** Returns where it keeps bytes for a transport, if it can. Usable once it is provisioned. */
+  default Optional<Shelf> shelf() {
+    return Optional.empty();
+  }
 }

@@ -18,6 +18,8 @@ import java.util.Map;
  * @param problems why the scope cannot be synced here, missing tables aside
  * @param shares the tables of which the scope selects less than the whole
  * @param unknownExclusions the columns that the scope excludes and that a table does not have
+ * @param dropped what is no longer synced here
+ * @param acceptsAdditions whether a peer may have tables and columns created here
  * @param slice a hash of the filters and their parameters, or 0 if there are none
  */
 public record ScopeSchema(
@@ -29,4 +31,22 @@ public record ScopeSchema(
     List<String> problems,
     Map<TableName, Share> shares,
     Map<TableName, List<String>> unknownExclusions,
-    long slice) {}
+    Dropped dropped,
+    boolean acceptsAdditions,
+    long slice) {
+  /** Returns this schema with another slice. */
+  public ScopeSchema withSlice(long slice) {
+    return new ScopeSchema(
+        revision,
+        product,
+        nameCase,
+        tables,
+        listed,
+        problems,
+        shares,
+        unknownExclusions,
+        dropped,
+        acceptsAdditions,
+        slice);
+  }
+}

@@ -9,6 +9,7 @@ import java.util.Set;
  * @param hasUnsealedChanges whether it has committed changes that have no tick yet
  * @param changedTick the last tick at which any of its rows changed here
  * @param cursor the peer's tick up to which it has been read
+ * @param acknowledged its own tick up to which it knows the peer to have read it
  * @param knowledge what it has seen
  * @param forgotten the deletes that it can no longer send
  * @param baseline the version vector of its rows that have no version of their own
@@ -29,6 +30,7 @@ public record TableState(
     boolean hasUnsealedChanges,
     long changedTick,
     long cursor,
+    long acknowledged,
     Knowledge knowledge,
     Knowledge forgotten,
     Knowledge baseline,

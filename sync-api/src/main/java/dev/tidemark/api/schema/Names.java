@@ -1,5 +1,6 @@
 package dev.tidemark.api.schema;
 
+import dev.tidemark.api.InvalidSettingException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +19,16 @@ public final class Names {
             .filter(each -> inAnyCase(nameOf.apply(each)).equals(inAnyCase(name)))
             .toList()
         : exact;
+  }
+
+  /** Returns the one candidate that a host means by a name. */
+  public static <T> T only(String name, Collection<T> candidates, Function<T, String> nameOf) {
+    List<T> matches = matching(name, candidates, nameOf);
+    if (matches.size() != 1) {
+      throw new InvalidSettingException(
+          name + " does not name exactly one of " + candidates.stream().map(nameOf).toList() + ".");
+    }
+    return matches.get(0);
   }
 
   /** Returns what all spellings of a name share. By way of capitals, in which ß is SS. */

@@ -44,6 +44,12 @@ public record Capture(
   /** The key has left the table. */
   public static final int DELETE = -1;
 
+  /**
+   * Stands for the {@link #TIME} of an update that changes only columns which were added after the
+   * triggers were made. Filling a new column is not to conflict with edits of the others.
+   */
+  public static final long FILLED = 0;
+
   /** Returns the log's columns for the key, in the order of the table's primary key. */
   public List<String> logKeyColumns() {
     return logValueColumns().subList(0, table.primaryKey().size());

@@ -115,11 +115,22 @@ public abstract class Ddl {
     return statements;
   }
 
-  /** Returns what adds a column, nullable or with a default, to a host's table or to a log. */
+  /**
+   * Returns what adds a column to a host's table or to a log. It is nullable or has a constant
+   * default. The rows that are there get no other default, since their values are yet to be
+   * fetched.
+   */
   public List<String> addColumn(TableSchema table, Column column) {
+    String alter = syntax.render("alter table {0} ", syntax.name(table.name()));
+    Expression fallback = column.expression();
+    if (fallback == null || fallback.meaning() == Expression.Meaning.CONSTANT) {
+      return List.of(alter + "add " + columnDefinition(table, column));
+    }
     return List.of(
-        syntax.render("alter table {0} add ", syntax.name(table.name()))
-            + columnDefinition(table, column));
+        alter + "add " + columnDefinition(table, Column.of(column.name(), column.type(), true)),
+        alter
+            + syntax.render("alter column {0} set", DSL.name(column.name()))
+            + defaultClause(column));
   }
 
   /** Returns what creates a schema unless it exists. */

@@ -50,6 +50,11 @@ public interface Dialect {
     return table.primaryKey().size() == 1 && table.keyColumns().get(0).kind() == ValueKind.INTEGER;
   }
 
+  /** Returns about what a row of a version table takes with its index entries, its key aside. */
+  default long bytesPerVersion() {
+    return 100;
+  }
+
   /** Returns whether a unique column may hold NULL in many rows. */
   default boolean nullsAreDistinct() {
     return true;

@@ -22,6 +22,7 @@ public class PendingLog {
   private final Syntax syntax;
   private final Capture capture;
   private final Layout logged;
+  private final Layout whole;
   private final String entryId;
   private final Map<String, String> statements = new ConcurrentHashMap<>();
 
@@ -34,6 +35,7 @@ public class PendingLog {
     this.syntax = dialect.syntax();
     this.capture = capture;
     this.logged = new Layout(dialect, capture.log(), capture.logValueColumns());
+    this.whole = new Layout(dialect, capture.log(), capture.log().columnNames());
     this.entryId = entryId;
   }
 
@@ -82,6 +84,21 @@ public class PendingLog {
                     "delete from {0} where " + entryId + " = ?",
                     syntax.name(capture.log().name())));
     Jdbc.batch(connection, sql, ids, (statement, id) -> statement.setObject(1, id));
+  }
+
+  /**
+   * Appends entries as a trigger would, each with a value for every column of the capture's log.
+   */
+  public void append(Connection connection, List<@Nullable Object[]> entries) throws SQLException {
+    String sql =
+        sql(
+            "append",
+            () ->
+                syntax.render(
+                    DSL.insertInto(syntax.table(capture.log().name()))
+                        .columns(whole.fields())
+                        .values(whole.placeholders())));
+    Jdbc.batch(connection, sql, entries, (statement, entry) -> whole.bind(statement, 1, entry));
   }
 
   /** Returns the log under the alias {@code l}, as queries read it. */

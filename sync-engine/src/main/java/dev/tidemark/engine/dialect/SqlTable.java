@@ -246,6 +246,11 @@ public class SqlTable {
     return 0;
   }
 
+  /** Returns the space that the table and its indexes take. 0 if that cannot be told. */
+  public long storedBytes(Connection connection) throws SQLException {
+    return 0;
+  }
+
   /** Returns whether the table has no rows. */
   public boolean isEmpty(Connection connection) throws SQLException {
     String sql = sql(List.of("empty"), () -> syntax().limit(DSL.selectOne().from(table()), 1));

@@ -3,36 +3,33 @@ package dev.tidemark.engine.jdbc;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.StoreException;
+import dev.tidemark.api.protocol.Additions;
 import dev.tidemark.api.protocol.ApplyRequest;
 import dev.tidemark.api.protocol.ChangeFeed;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Digest;
+import dev.tidemark.api.protocol.DigestRequest;
 import dev.tidemark.api.protocol.KeyRange;
 import dev.tidemark.api.protocol.Mark;
 import dev.tidemark.api.protocol.ReadRequest;
 import dev.tidemark.api.protocol.Receipt;
 import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.protocol.ReplicaState;
+import dev.tidemark.api.protocol.Shelf;
 import dev.tidemark.api.protocol.TableSelection;
 import dev.tidemark.api.schema.TableName;
-import dev.tidemark.api.schema.TableSchema;
-import dev.tidemark.engine.dialect.SqlTable;
-import dev.tidemark.engine.dialect.Transactions;
 import dev.tidemark.engine.internal.admin.KeyStock;
 import dev.tidemark.engine.internal.admin.Provisioner;
 import dev.tidemark.engine.internal.admin.Readers;
 import dev.tidemark.engine.internal.admin.Restores;
+import dev.tidemark.engine.internal.admin.Visits;
 import dev.tidemark.engine.internal.apply.ApplyPass;
+import dev.tidemark.engine.internal.read.Digests;
 import dev.tidemark.engine.internal.read.HeldKeys;
 import dev.tidemark.engine.internal.read.JdbcFeed;
-import dev.tidemark.engine.internal.store.Buckets;
 import dev.tidemark.engine.internal.store.Database;
-import dev.tidemark.engine.internal.store.Session;
-import dev.tidemark.engine.internal.store.TableScan;
-import dev.tidemark.engine.internal.store.TrackedTable;
-import java.sql.SQLException;
+import dev.tidemark.engine.internal.store.JdbcShelf;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -48,10 +45,14 @@ final class JdbcReplica implements Replica {
   private final Set<TableName> withoutRanges = ConcurrentHashMap.newKeySet();
   private final Database database;
   private final StateReader states;
+  private final Visits visits;
+  private final Shelf shelf;
 
   JdbcReplica(Database database) {
     this.database = database;
     this.states = new StateReader(database);
+    this.shelf = new JdbcShelf(database);
+    this.visits = new Visits(database);
   }
 
   @Override
@@ -61,34 +62,29 @@ final class JdbcReplica implements Replica {
 
   @Override
   public ReplicaState state(Scope scope, @Nullable ReplicaId peer) {
-    return database.peek("read the sync state", connection -> states.read(connection, scope, peer));
+    ReplicaState state =
+        database.peek("read the sync state", connection -> states.read(connection, scope, peer));
+    if (peer != null && state.mark() != null) {
+      visits.note(peer);
+    }
+    return state;
   }
 
   @Override
-  public List<String> check(Scope scope, List<TableSchema> missingTables) {
-    return new Provisioner(database, scope, Deadline.NONE).problems(missingTables);
+  public List<String> check(Scope scope, Additions missing) {
+    return new Provisioner(database, scope, Deadline.NONE).problems(missing);
   }
 
   @Override
-  public void prepare(Scope scope, List<TableSchema> missingTables, Deadline deadline) {
-    if (!missingTables.isEmpty() || state(scope, null).mark() == null) {
-      new Provisioner(database, scope, deadline).provision(missingTables);
+  public void prepare(Scope scope, Additions missing, Deadline deadline) {
+    if (!missing.isEmpty() || state(scope, null).mark() == null) {
+      new Provisioner(database, scope, deadline).provision(missing);
     }
   }
 
   @Override
-  public Digest digest(TableSelection selection, Deadline deadline) {
-    TrackedTable table = database.schema().table(selection.table());
-    SqlTable rows = table.rows(selection.columns());
-    Buckets buckets = new Buckets(rows.key().size());
-    try (Session session = database.open(Transactions.Access.SNAPSHOT)) {
-      session.begin();
-      TableScan.forEachBaselineRow(
-          session.connection(), table, rows, Map.of(), deadline::check, buckets::add);
-      return buckets.digest();
-    } catch (SQLException e) {
-      throw database.failure("compare table " + table.name(), e);
-    }
+  public List<Digest> digest(DigestRequest request, Deadline deadline) {
+    return Digests.of(database, request, deadline);
   }
 
   @Override
@@ -157,5 +153,10 @@ final class JdbcReplica implements Replica {
   @Override
   public void renewIdentity(Deadline deadline) {
     Restores.renewIdentity(database, deadline);
+  }
+
+  @Override
+  public Optional<Shelf> shelf() {
+    return Optional.of(shelf);
   }
 }

@@ -1,27 +1,39 @@
 package dev.tidemark.engine.jdbc;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.tidemark.api.CleanupResult;
 import dev.tidemark.api.ConflictLog;
 import dev.tidemark.api.Knowledge;
+import dev.tidemark.api.Migration;
 import dev.tidemark.api.ParkedRows;
+import dev.tidemark.api.ReplicaId;
+import dev.tidemark.api.ReplicaStatus;
+import dev.tidemark.api.Retention;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.SyncProvider;
+import dev.tidemark.api.TrackingEstimate;
+import dev.tidemark.api.protocol.Additions;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.protocol.ReplicaState;
 import dev.tidemark.api.protocol.TableState;
+import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.dialect.Dialect;
 import dev.tidemark.engine.internal.admin.Cleanup;
 import dev.tidemark.engine.internal.admin.Deprovisioner;
 import dev.tidemark.engine.internal.admin.JdbcConflictLog;
 import dev.tidemark.engine.internal.admin.JdbcParkedRows;
+import dev.tidemark.engine.internal.admin.Migrator;
 import dev.tidemark.engine.internal.admin.Provisioner;
+import dev.tidemark.engine.internal.admin.Readers;
+import dev.tidemark.engine.internal.admin.Statuses;
+import dev.tidemark.engine.internal.admin.TrackingRestorer;
 import dev.tidemark.engine.internal.store.Database;
 import dev.tidemark.engine.internal.store.KnownSchema;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +74,7 @@ public abstract class JdbcSyncProvider implements SyncProvider {
   public final void provision(Scope scope) {
     Provisioner provisioner = new Provisioner(database, asNamedHere(scope), Deadline.NONE);
     provisioner.checkAlone();
-    provisioner.provision(List.of());
+    provisioner.provision(Additions.NONE);
   }
 
   @Override
@@ -103,8 +115,42 @@ public abstract class JdbcSyncProvider implements SyncProvider {
   }
 
   @Override
-  public final CleanupResult cleanUp(Duration retention) {
+  public final CleanupResult cleanUp(Retention retention) {
     return Cleanup.run(database, retention);
+  }
+
+  @Override
+  public final ReplicaStatus status() {
+    return Statuses.read(database);
+  }
+
+  @Override
+  public final void retire(ReplicaId member) {
+    Readers.retire(database, member);
+  }
+
+  @Override
+  public final List<TrackingEstimate> estimateTracking(Scope scope) {
+    new Provisioner(database, asNamedHere(scope), Deadline.NONE).checkAlone();
+    return Statuses.estimate(database, asNamedHere(scope));
+  }
+
+  @Override
+  public final void migrate(Migration migration) {
+    Migrator.run(
+        database,
+        database.schema().hostTables().stream().map(TableSchema::name).collect(toSet()),
+        migration);
+  }
+
+  @Override
+  public final void migrate(List<String> tables, Migration migration) {
+    Migrator.run(database, Migrator.named(database.schema(), tables), migration);
+  }
+
+  @Override
+  public final void restoreTracking() {
+    TrackingRestorer.restoreAll(database);
   }
 
   @Override

@@ -20,19 +20,17 @@ final class Pools {
     settings.setUsername(user);
     settings.setPassword(password);
     settings.setMaximumPoolSize(SIZE);
-    // One stays open, which keeps an embedded database from closing between syncs.
-    settings.setMinimumIdle(1);
     settings.setMaxLifetime(0);
     return settings;
   }
 
   static HikariDataSource open(Dialect dialect, HikariConfig settings) {
     try {
-      return new HikariDataSource(settings);
-    } catch (RuntimeException e) {
+      return new QuietPool(settings);
+    } catch (SQLException | RuntimeException e) {
       // The cause is left out, and the URL cut from the message, since a URL may hold a password.
       String reason =
-          e.getCause() instanceof SQLException cause
+          (e instanceof SQLException ? e : e.getCause()) instanceof SQLException cause
               ? Database.describe(cause)
                   .replace(settings.getJdbcUrl(), "...")
                   .replaceAll("(?i)(password|pwd)=.*", "$1=...")

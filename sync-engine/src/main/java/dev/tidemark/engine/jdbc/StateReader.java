@@ -32,6 +32,10 @@ final class StateReader {
   private final Cache<List<Object>, Peer> peers =
       Caffeine.newBuilder().maximumSize(1024).executor(Runnable::run).build();
 
+  // A reader's row changes at any time, but once it has read all, it cannot read more.
+  private final Cache<List<Object>, Peer> caughtUp =
+      Caffeine.newBuilder().maximumSize(1024).executor(Runnable::run).build();
+
   StateReader(Database database) {
     this.database = database;
   }
@@ -50,6 +54,7 @@ final class StateReader {
       return new ReplicaState(view.schema(scope), null, Map.of(), null, null);
     }
     Peer peer = peerId == null ? new Peer() : peer(connection, ledger, peerId);
+    Peer reader = peerId == null ? new Peer() : reader(connection, ledger, view, peerId, peer);
     Map<Knowledge, Knowledge> withOwnTick = new HashMap<>();
     Map<TableName, TableState> tables = new HashMap<>();
     for (TrackedTable table : view.tables()) {
@@ -68,6 +73,7 @@ final class StateReader {
               hasUnsealed,
               view.slices().isEmpty() ? peer.lastNews(entry.changedTick) : entry.changedTick,
               peer.cursor(entry),
+              reader.cursor(entry),
               withOwnTick.computeIfAbsent(entry.knowledge, unused -> ledger.knowledge(entry)),
               entry.forgotten,
               entry.baseline,
@@ -90,6 +96,7 @@ final class StateReader {
     for (TrackedTable table : view.tables()) {
       TableLedger entry = ledger.tables.get(table.id());
       if (entry == null
+          || !entry.isTracked()
           || entry.keySignature != table.keySignature()
           || !entry.scopes.contains(scope.name())) {
         return false;
@@ -106,5 +113,22 @@ final class StateReader {
       peers.put(key, peer);
     }
     return peer;
+  }
+
+  private Peer reader(
+      Connection connection, Ledger ledger, ScopeView view, ReplicaId id, Peer source)
+      throws SQLException {
+    List<Object> key = List.of(ledger.revision(), id, view.schema().revision());
+    Peer known = caughtUp.getIfPresent(key);
+    if (known != null) {
+      return known;
+    }
+    Peer reader = database.ledgers().peers().read(connection, Peers.Role.READER, id);
+    if (view.tables().stream()
+        .map(ledger::of)
+        .allMatch(table -> reader.cursor(table) >= source.lastNews(table.changedTick))) {
+      caughtUp.put(key, reader);
+    }
+    return reader;
   }
 }

@@ -10,6 +10,9 @@ import java.time.OffsetTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
@@ -17,6 +20,9 @@ import java.util.regex.Pattern;
 public final class Conversions {
   private static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+  private static final List<ValueKind> COARSEST_FIRST =
+      List.of(ValueKind.REAL, ValueKind.DOUBLE, ValueKind.UUID, ValueKind.CHAR);
 
   private Conversions() {}
 
@@ -33,6 +39,30 @@ public final class Conversions {
       case TIMESTAMP_WITH_OFFSET, INSTANT -> ValueKind.INSTANT;
       default -> kind;
     };
+  }
+
+  /** Returns a type in which the values of two columns are equal if a sync would leave them so. */
+  public static ColumnType common(ColumnType one, ColumnType other) {
+    Set<ValueKind> kinds = EnumSet.of(one.kind(), other.kind());
+    ValueKind kind =
+        kinds.size() == 1
+            ? one.kind()
+            : COARSEST_FIRST.stream()
+                .filter(kinds::contains)
+                .findFirst()
+                .orElse(family(one.kind()));
+    if (!kind.hasFraction()) {
+      return ColumnType.of(kind);
+    }
+    return ColumnType.of(
+        kind,
+        one.size() == 300 || other.size() == 300 ? 300 : 0,
+        Math.min(digits(one), digits(other)));
+  }
+
+  // A time of day is never cut off to fit a date, so a date limits nothing.
+  private static int digits(ColumnType type) {
+    return type.kind().hasFraction() ? type.scale() : 9;
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.tidemark.engine.value;
 
+import dev.tidemark.api.schema.Column;
 import dev.tidemark.api.schema.ValueKind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -22,6 +23,12 @@ public final class Values {
     return (one instanceof BigDecimal a && other instanceof BigDecimal b)
         ? a.compareTo(b) == 0
         : Objects.deepEquals(one, other);
+  }
+
+  /** Returns whether a value is what a column holds until something is put there. */
+  public static boolean isBlank(@Nullable Object value, Column column) {
+    return value == null
+        || (column.expression() != null && same(value, column.expression().constant()));
   }
 
   /** Returns the one form of all the values that are the same key, fit for a hash map. */

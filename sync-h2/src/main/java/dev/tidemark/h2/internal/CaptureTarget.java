@@ -8,7 +8,9 @@ import java.sql.Clob;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.h2.engine.SessionLocal;
 import org.h2.result.SearchRow;
@@ -31,6 +33,7 @@ final class CaptureTarget {
   private final Table log;
   private final int[] key;
   private final int[] compared;
+  private final int[] added;
 
   /** For each of the log's columns, the host's column whose old value it takes, or -1. */
   private final int[] watched;
@@ -52,16 +55,22 @@ final class CaptureTarget {
             .limit(keyColumns)
             .mapToInt(column -> column.getColumnId())
             .toArray();
-    // Large objects come last, since comparing them means reading them.
-    this.compared =
+    List<org.h2.table.Column> tracked =
         Stream.of(table.getColumns())
             .filter(
                 column -> !settings.ignored().contains(column.getName()) && !column.isGenerated())
+            // Large objects come last, since comparing them means reading them.
             .sorted(
                 Comparator.comparing(
                     column -> DataType.isLargeObject(column.getType().getValueType())))
-            .mapToInt(column -> column.getColumnId())
-            .toArray();
+            .toList();
+    // Once a column has gone, one with a new name may be that column renamed.
+    boolean onlyAdded = settings.known().stream().allMatch(table::doesColumnExist);
+    Predicate<org.h2.table.Column> isNew =
+        column -> onlyAdded && !settings.known().contains(column.getName());
+    this.compared =
+        tracked.stream().filter(isNew.negate()).mapToInt(column -> column.getColumnId()).toArray();
+    this.added = tracked.stream().filter(isNew).mapToInt(column -> column.getColumnId()).toArray();
     this.watched =
         Stream.of(log.getColumns())
             .map(column -> settings.logged().get(column.getName()))
@@ -92,7 +101,17 @@ final class CaptureTarget {
   }
 
   boolean differs(@Nullable Object[] old, @Nullable Object[] row) throws SQLException {
-    for (int column : compared) {
+    return differs(compared, old, row);
+  }
+
+  boolean differsInAddedColumns(@Nullable Object[] old, @Nullable Object[] row)
+      throws SQLException {
+    return differs(added, old, row);
+  }
+
+  private static boolean differs(int[] columns, @Nullable Object[] old, @Nullable Object[] row)
+      throws SQLException {
+    for (int column : columns) {
       if (!same(old[column], row[column])) {
         return true;
       }
@@ -124,10 +143,10 @@ final class CaptureTarget {
     }
   }
 
-  void append(SessionLocal session, int operation, @Nullable Object[] row) {
+  void append(SessionLocal session, int operation, long time, @Nullable Object[] row) {
     Value[] values = new Value[watched.length];
     values[0] = ValueSmallint.get((short) operation);
-    values[1] = ValueBigint.get(System.currentTimeMillis());
+    values[1] = ValueBigint.get(time);
     for (int i = FIRST_KEY_COLUMN; i < values.length; i++) {
       int from =
           i - FIRST_KEY_COLUMN < key.length

@@ -49,15 +49,17 @@ public final class CaptureTrigger implements Trigger {
     }
     if (old != null && row != null && known.hasSameKey(old, row)) {
       if (known.differs(old, row)) {
-        known.append(session, Capture.UPDATE, old);
+        known.append(session, Capture.UPDATE, System.currentTimeMillis(), old);
+      } else if (known.differsInAddedColumns(old, row)) {
+        known.append(session, Capture.UPDATE, Capture.FILLED, old);
       }
       return;
     }
     if (old != null) {
-      known.append(session, Capture.DELETE, old);
+      known.append(session, Capture.DELETE, System.currentTimeMillis(), old);
     }
     if (row != null) {
-      known.append(session, Capture.INSERT, row);
+      known.append(session, Capture.INSERT, System.currentTimeMillis(), row);
     }
   }
 }

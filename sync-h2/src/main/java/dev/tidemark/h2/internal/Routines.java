@@ -68,6 +68,13 @@ public final class Routines {
     return table(session, schema, name, Right.SELECT).getRowCountApproximation(session);
   }
 
+  public static long storedBytes(Connection connection, String schema, String name) {
+    SessionLocal session = session(connection);
+    Table table = table(session, schema, name, Right.SELECT);
+    session.getDatabase().getStore().flush();
+    return table.getDiskSpaceUsed(true, false);
+  }
+
   /**
    * Moves the sequence behind a column, and returns the number that it would have given next; or
    * counts the tables that draw from it.

@@ -2,10 +2,12 @@ package dev.tidemark.testkit.simulator;
 
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Scope;
+import dev.tidemark.api.protocol.Additions;
 import dev.tidemark.api.protocol.ApplyRequest;
 import dev.tidemark.api.protocol.ChangeFeed;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Digest;
+import dev.tidemark.api.protocol.DigestRequest;
 import dev.tidemark.api.protocol.Mark;
 import dev.tidemark.api.protocol.ReadRequest;
 import dev.tidemark.api.protocol.Receipt;
@@ -13,7 +15,6 @@ import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.protocol.ReplicaState;
 import dev.tidemark.api.protocol.TableSelection;
 import dev.tidemark.api.schema.TableName;
-import dev.tidemark.api.schema.TableSchema;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 record WatchedReplica(Node node, Replica target, Meeting meeting) implements Replica {
 
   @Override
-  public void prepare(Scope scope, List<TableSchema> missingTables, Deadline deadline) {
-    meeting.prepare(node, () -> target.prepare(scope, missingTables, deadline));
+  public void prepare(Scope scope, Additions missing, Deadline deadline) {
+    meeting.prepare(node, () -> target.prepare(scope, missing, deadline));
   }
 
   @Override
@@ -52,13 +53,13 @@ record WatchedReplica(Node node, Replica target, Meeting meeting) implements Rep
   }
 
   @Override
-  public List<String> check(Scope scope, List<TableSchema> missingTables) {
-    return target.check(scope, missingTables);
+  public List<String> check(Scope scope, Additions missing) {
+    return target.check(scope, missing);
   }
 
   @Override
-  public Digest digest(TableSelection table, Deadline deadline) {
-    return target.digest(table, deadline);
+  public List<Digest> digest(DigestRequest request, Deadline deadline) {
+    return target.digest(request, deadline);
   }
 
   @Override

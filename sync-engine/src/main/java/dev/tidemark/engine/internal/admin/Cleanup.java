@@ -1,11 +1,12 @@
 package dev.tidemark.engine.internal.admin;
 
 import dev.tidemark.api.CleanupResult;
-import dev.tidemark.api.InvalidSettingException;
 import dev.tidemark.api.Knowledge;
+import dev.tidemark.api.Retention;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.engine.internal.store.Database;
 import dev.tidemark.engine.internal.store.History;
+import dev.tidemark.engine.internal.store.JdbcShelf;
 import dev.tidemark.engine.internal.store.KnownSchema;
 import dev.tidemark.engine.internal.store.Ledger;
 import dev.tidemark.engine.internal.store.Pager;
@@ -17,10 +18,10 @@ import dev.tidemark.engine.internal.store.Trail;
 import dev.tidemark.engine.internal.store.Transaction;
 import dev.tidemark.engine.internal.store.VersionTable;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 
 /** Purges old tombstones, in small transactions beside live traffic. */
 public final class Cleanup {
@@ -33,24 +34,22 @@ public final class Cleanup {
     this.database = database;
   }
 
-  public static CleanupResult run(Database database, Duration retention) {
-    InvalidSettingException.check(
-        !retention.isNegative(), "A retention cannot be negative: " + retention + ".");
+  public static CleanupResult run(Database database, Retention retention) {
     KnownSchema known = database.schema();
     Optional<Ledger> ledger = database.ledger();
     if (ledger.isEmpty()) {
-      return new CleanupResult(0);
+      return new CleanupResult(0, List.of());
     }
     List<TrackedTable> tables =
         ledger.get().tables.values().stream()
-            .filter(entry -> known.has(entry.name))
+            .filter(entry -> entry.isTracked() && known.has(entry.name))
             .map(entry -> known.table(entry.name))
             .filter(known::isCapturing)
             .toList();
     return new Cleanup(database).run(tables, retention);
   }
 
-  private CleanupResult run(List<TrackedTable> tables, Duration retention) {
+  private CleanupResult run(List<TrackedTable> tables, Retention retention) {
     for (TrackedTable table : tables) {
       if (database.peek("clean up", table.log()::hasEntries)) {
         database.change(
@@ -60,11 +59,15 @@ public final class Cleanup {
       }
     }
     History history = database.ledgers().history();
+    long oldBefore = database.clock().millis() - TimeUnit.MILLISECONDS.convert(retention.period());
     long lastOldTick =
         step(
             tx ->
-                history.lastTickUpTo(
-                    tx.connection(), tx.now() - retention.toMillis(), tx.ledger().tick));
+                Math.min(
+                    history.lastTickUpTo(tx.connection(), Math.max(0, oldBefore), tx.ledger().tick),
+                    retention.keepsUnread()
+                        ? Readers.of(tx).lastReadByEveryMember()
+                        : Long.MAX_VALUE));
     for (TrackedTable table : tables) {
       Pager tombstones =
           table
@@ -81,12 +84,14 @@ public final class Cleanup {
     for (boolean more = true; more; ) {
       more = step(tx -> history.forgetBefore(tx.connection(), lastOldTick));
     }
-    return new CleanupResult(purged);
+    new JdbcShelf(database).removeOlderThan(oldBefore);
+    return new CleanupResult(purged, step(tx -> Readers.of(tx).outdated()));
   }
 
   private int purge(Transaction tx, TrackedTable table, Pager tombstones) throws SQLException {
     TableLedger entry = tx.ledger().of(table);
     Knowledge knowledge = tx.ledger().knowledge(entry);
+
     Readers readers = Readers.of(tx);
     long lastSent =
         readers.isEmpty() && !entry.hasReceived ? Long.MAX_VALUE : readers.lastRead(entry);

@@ -2,9 +2,7 @@ package dev.tidemark.engine.internal.admin;
 
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.engine.dialect.Jdbc;
-import dev.tidemark.engine.dialect.Transactions;
 import dev.tidemark.engine.internal.store.Database;
-import dev.tidemark.engine.internal.store.Session;
 import dev.tidemark.engine.internal.store.Transaction;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -29,11 +27,7 @@ final class DdlSteps {
             execute(tx.connection(), statements);
           } else if (!statements.isEmpty()) {
             // Such DDL commits, which on the lock's own connection would let go of the lock.
-            try (Session second = database.open(Transactions.Access.WRITE)) {
-              second.begin();
-              execute(second.connection(), statements);
-              second.commit();
-            }
+            database.unlocked(second -> execute(second, statements));
           }
           return statements;
         });

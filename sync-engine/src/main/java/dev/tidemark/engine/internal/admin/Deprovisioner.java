@@ -5,11 +5,9 @@ import static java.util.stream.Collectors.toSet;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.UnsyncedDataException;
 import dev.tidemark.api.protocol.Deadline;
-import dev.tidemark.engine.dialect.Transactions;
 import dev.tidemark.engine.internal.store.Database;
 import dev.tidemark.engine.internal.store.KnownSchema;
 import dev.tidemark.engine.internal.store.Ledger;
-import dev.tidemark.engine.internal.store.Session;
 import dev.tidemark.engine.internal.store.TableLedger;
 import dev.tidemark.engine.internal.store.TrackedTable;
 import dev.tidemark.engine.internal.store.Transaction;
@@ -57,10 +55,8 @@ public final class Deprovisioner {
         });
     boolean isUsed = database.locked("forget the scope", Deadline.NONE, tx -> forget(tx, released));
     if (!isUsed) {
-      try (Session session = database.open(Transactions.Access.WRITE)) {
-        session.begin();
-        DdlSteps.execute(session.connection(), script.uninstall());
-        session.commit();
+      try {
+        database.unlocked(connection -> DdlSteps.execute(connection, script.uninstall()));
       } catch (SQLException e) {
         throw database.failure("drop the tracking tables", e);
       }
@@ -76,9 +72,7 @@ public final class Deprovisioner {
     }
     // An administrator's script may have started their capture, with no sync since.
     known.view(scope).tables().stream()
-        .filter(
-            table ->
-                known.capturedIds().contains(table.id()) && !ledger.tables.containsKey(table.id()))
+        .filter(table -> known.wasCaptured(table.id()) && !ledger.tables.containsKey(table.id()))
         .forEach(tables::add);
     return tables;
   }
@@ -91,7 +85,7 @@ public final class Deprovisioner {
       if ((known.has(table.capture().log().name()) && table.log().hasEntries(tx.connection()))
           || (entry != null
               && known.has(table.versions().schema().name())
-              && readers.hasUnsent(table, entry))) {
+              && readers.countUnsent(table, entry, 1) > 0)) {
         losses.add("table " + table.name() + " has unsent changes");
       }
       if (entry != null && entry.parkedRows() > 0) {
@@ -120,6 +114,7 @@ public final class Deprovisioner {
     }
     for (int id : ids) {
       database.ledgers().parking().removeAll(tx, id);
+      database.ledgers().lifted().clear(tx.connection(), id);
     }
     database.ledgers().conflicts().removeIf(tx, entry -> ids.contains(entry.tableId()));
     if (!ids.isEmpty()) {

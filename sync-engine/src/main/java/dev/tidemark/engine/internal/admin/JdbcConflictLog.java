@@ -62,6 +62,18 @@ public final class JdbcConflictLog implements ConflictLog {
                   List<Conflicts.Entry> entries = find(tx, id);
                   for (Conflicts.Entry entry : entries) {
                     TableName table = requireNonNull(tx.ledger().tables.get(entry.tableId())).name;
+                    InvalidSettingException.check(
+                        known.has(table)
+                            && known
+                                .table(table)
+                                .schema()
+                                .primaryKey()
+                                .equals(entry.conflict().key().columns()),
+                        "Entry "
+                            + id
+                            + " cannot be reinstated, since table "
+                            + table
+                            + " has been dropped or has another key. Write the row by hand, and clear the entry.");
                     write(tx.connection(), known.table(table), entry.conflict());
                   }
                   conflicts.remove(tx, entries);

@@ -6,12 +6,14 @@ import dev.tidemark.api.ScopeException;
 import dev.tidemark.api.ScopeTable;
 import dev.tidemark.api.StoreException;
 import dev.tidemark.api.SyncBusyException;
+import dev.tidemark.api.protocol.Additions;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Dot;
 import dev.tidemark.api.protocol.ScopeSchema;
 import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.dialect.Dialect;
 import dev.tidemark.engine.dialect.Transactions;
+import dev.tidemark.engine.internal.plan.TableNames;
 import dev.tidemark.engine.internal.store.Database;
 import dev.tidemark.engine.internal.store.KnownSchema;
 import dev.tidemark.engine.internal.store.Ledger;
@@ -49,14 +51,14 @@ public final class Provisioner {
   }
 
   /** Returns all that stands in the way, without changing anything. */
-  public List<String> problems(List<TableSchema> missing) {
+  public List<String> problems(Additions missing) {
     return database.peek(
         "check the scope",
         connection -> {
           KnownSchema known = database.schema(connection);
           ScopeView view = known.view(scope);
           List<TableSchema> tables = new ArrayList<>(view.schema().tables());
-          tables.addAll(missing);
+          tables.addAll(missing.tables());
           Set<String> problems = new LinkedHashSet<>(view.schema().problems());
           problems.addAll(TableRules.problems(dialect, tables));
           problems.addAll(dialect.problems(connection, tables));
@@ -67,43 +69,40 @@ public final class Provisioner {
                 .flatMap(entry -> damage(known, table, entry))
                 .ifPresent(problems::add);
           }
-          for (TableSchema table : missing) {
-            if (ledger.isPresent()
-                && ledger.get().tables.containsKey(known.idOf(table.name()))
-                && !known.has(table.name())) {
-              problems.add(
-                  "Table "
-                      + table.name()
-                      + " was synced, and has been dropped on one side. Drop it on the other too, or leave it out of the scope. To fetch it again, force-deprovision the scope where it was dropped.");
-            }
-          }
           return List.copyOf(problems);
         });
   }
 
-  private static Optional<String> damage(KnownSchema known, TrackedTable table, TableLedger entry) {
-    String remedy =
-        " Force-deprovision the scope and sync again: the two sides are then compared, and rows that"
-            + " differ are settled as conflicts.";
-    if (entry.keySignature != table.keySignature()) {
-      return Optional.of("The primary key of table " + table.name() + " has changed." + remedy);
+  /** Returns why a table's tracking cannot be relied on. */
+  static Optional<String> damage(KnownSchema known, TrackedTable table, TableLedger entry) {
+    entry.checkNotLifted();
+    if (entry.released) {
+      return Optional.empty();
     }
-    if (known.hasLostTriggers(table) || !known.capturedIds().contains(table.id())) {
+    if (entry.keySignature != table.keySignature()) {
+      return Optional.of(
+          "The primary key of table "
+              + table.name()
+              + " has changed. Call the provider's restoreTracking, and"
+              + " change the key on the other side too. The next sync then compares the two tables.");
+    }
+    if (known.hasLostTriggers(table) || !known.wasCaptured(table.id())) {
       return Optional.of(
           "Tracking objects of table "
               + table.name()
               + " were dropped or disabled, so writes may have been missed."
-              + remedy);
+              + " Call the provider's restoreTracking and then verify, or call repair, which does both.");
     }
     return Optional.empty();
   }
 
   /** Throws unless the scope can be provisioned with the tables that exist. */
   public void checkAlone() {
-    List<String> problems = new ArrayList<>(problems(List.of()));
+    List<String> problems = new ArrayList<>(problems(Additions.NONE));
     ScopeSchema found = database.schema().view(scope).schema();
     for (ScopeTable table : scope.tables()) {
       if (!found.listed().containsKey(table.name())
+          && TableNames.find(table.name(), found.dropped().tables(), name -> name, "").isEmpty()
           && problems.stream().noneMatch(problem -> problem.contains(table.name()))) {
         problems.add(
             "Table "
@@ -124,7 +123,7 @@ public final class Provisioner {
     return dialect.ddl().script(statements);
   }
 
-  public void provision(List<TableSchema> missing) {
+  public void provision(Additions missing) {
     for (int attempt = 1; ; attempt++) {
       try {
         provisionOnce(missing);
@@ -147,11 +146,14 @@ public final class Provisioner {
     }
   }
 
-  private void provisionOnce(List<TableSchema> missing) {
+  private void provisionOnce(Additions missing) {
     install();
     if (!missing.isEmpty()) {
       DdlSteps.run(
-          database, "create the missing tables", deadline, tx -> createMissing(tx, missing));
+          database,
+          "create the missing tables and columns",
+          deadline,
+          tx -> createMissing(tx, missing));
     }
     KnownSchema known = database.schema();
     TrackingScript script = new TrackingScript(database, known);
@@ -162,7 +164,11 @@ public final class Provisioner {
             database,
             "start tracking table " + table.name(),
             deadline,
-            tx -> script.isCaptured(tx.connection(), table) ? List.of() : statements);
+            tx -> {
+              Optional.ofNullable(tx.ledger().tables.get(table.id()))
+                  .ifPresent(TableLedger::checkNotLifted);
+              return script.isCaptured(tx.connection(), table) ? List.of() : statements;
+            });
         database.forgetSchema();
       }
     }
@@ -189,22 +195,39 @@ public final class Provisioner {
     }
   }
 
-  private List<String> createMissing(Transaction tx, List<TableSchema> missing)
-      throws SQLException {
+  private List<String> createMissing(Transaction tx, Additions missing) throws SQLException {
     KnownSchema known = database.schema(tx.connection());
-    List<TableSchema> tables = NewTables.fitInto(known, missing);
+    List<TableSchema> tables = NewTables.fitInto(known, missing.tables());
+    List<String> statements =
+        new ArrayList<>(tables.isEmpty() ? List.of() : dialect.ddl().createTables(tables));
+    missing
+        .columns()
+        .forEach(
+            (name, columns) -> {
+              TableSchema table = known.table(name).schema();
+              columns.stream()
+                  .filter(column -> table.positionOf(column.name()) < 0)
+                  .forEach(column -> statements.addAll(dialect.ddl().addColumn(table, column)));
+            });
     database.forgetSchema();
-    return tables.isEmpty() ? List.of() : dialect.ddl().createTables(tables);
+    return statements;
   }
 
   /** Gives each new table its baseline: the version of the rows that it holds already. */
   private void enrol(Transaction tx, List<TrackedTable> tables) throws SQLException {
     Ledger ledger = tx.ledger();
+    if (tables.stream()
+        .map(table -> ledger.tables.get(table.id()))
+        .anyMatch(entry -> entry != null && entry.released)) {
+      // Under its old identity it would claim to hold all that it ever wrote to such a table.
+      ledger.renewIdentity(ledger.tick);
+    }
     if (ledger.tick == 0) {
       tx.dot();
     }
     for (TrackedTable table : tables) {
-      if (!ledger.tables.containsKey(table.id())) {
+      TableLedger earlier = ledger.tables.get(table.id());
+      if (earlier == null || earlier.released) {
         TableLedger entry = ledger.add(table);
         Dot now = tx.dot();
         entry.baseline = Knowledge.of(now.replica(), now.tick());

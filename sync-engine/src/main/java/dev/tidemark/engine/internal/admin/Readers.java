@@ -1,61 +1,70 @@
 package dev.tidemark.engine.internal.admin;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.api.InvalidSettingException;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.engine.dialect.Failure;
-import dev.tidemark.engine.dialect.Transactions;
 import dev.tidemark.engine.internal.store.Database;
 import dev.tidemark.engine.internal.store.Ledger;
 import dev.tidemark.engine.internal.store.Pager;
 import dev.tidemark.engine.internal.store.Peer;
 import dev.tidemark.engine.internal.store.Peers;
 import dev.tidemark.engine.internal.store.RowVersion;
-import dev.tidemark.engine.internal.store.Session;
 import dev.tidemark.engine.internal.store.TableLedger;
 import dev.tidemark.engine.internal.store.TrackedTable;
 import dev.tidemark.engine.internal.store.Transaction;
 import dev.tidemark.engine.internal.store.VersionTable;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** How far other replicas have read this one. */
 public final class Readers {
   private static final int PAGE = 4096;
 
   private final Connection connection;
-  private final Collection<Peer> peers;
+  private final Ledger ledger;
+  private final Peers store;
+  private final Map<ReplicaId, Peer> readers;
+  private @Nullable Map<ReplicaId, Peer> sources;
 
-  private Readers(Connection connection, Collection<Peer> peers) {
+  Readers(Connection connection, Ledger ledger, Peers store) throws SQLException {
     this.connection = connection;
-    this.peers = peers;
+    this.ledger = ledger;
+    this.store = store;
+    this.readers = store.all(connection, Peers.Role.READER);
   }
 
   static Readers of(Transaction tx) throws SQLException {
-    Peers peers = tx.database().ledgers().peers();
-    return new Readers(tx.connection(), peers.all(tx.connection(), Peers.Role.READER).values());
+    return new Readers(tx.connection(), tx.ledger(), tx.database().ledgers().peers());
   }
 
-  /** Takes no lock, and may fail: without it, changes only count as unsent for a while longer. */
+  /** Takes no lock, and may fail: the reader's next sync repeats it. */
   public static void acknowledge(
       Database database, ReplicaId reader, List<TableName> tables, long tick) {
-    Ledger ledger = database.ledgers().lastRead().orElse(null);
+    Ledger ledger = database.ledgers().lastRead().or(database::ledger).orElse(null);
     if (ledger == null) {
       return;
     }
     Set<TableName> read = Set.copyOf(tables);
-    Peers peers = database.ledgers().peers();
-    try (Session session = database.open(Transactions.Access.WRITE)) {
-      session.begin();
-      Peer peer = peers.read(session.connection(), Peers.Role.READER, reader);
-      ledger.tables.values().stream()
-          .filter(table -> read.contains(table.name))
-          .forEach(table -> peer.advance(table, tick));
-      peer.lastSyncedAt = database.clock().millis();
-      peers.write(session.connection(), Peers.Role.READER, reader, peer);
-      session.commit();
+    try {
+      change(
+          database,
+          reader,
+          peer -> {
+            ledger.tables.values().stream()
+                .filter(table -> read.contains(table.name))
+                .forEach(table -> peer.advance(table, tick));
+            peer.lastSyncedAt = database.clock().millis();
+            peer.retired = false;
+          });
     } catch (SQLException e) {
       Failure failure = database.dialect().transactions().classify(e);
       if (failure != Failure.BUSY && failure != Failure.DUPLICATE) {
@@ -64,36 +73,124 @@ public final class Readers {
     }
   }
 
+  public static void retire(Database database, ReplicaId member) {
+    InvalidSettingException.check(
+        database.ledger().isPresent(), "The database has no members, since it is not provisioned.");
+    try {
+      change(
+          database,
+          member,
+          peer -> {
+            InvalidSettingException.check(
+                peer.isKnown(),
+                "There is no member " + member + ". The provider's status lists them.");
+            peer.retired = true;
+          });
+    } catch (SQLException e) {
+      throw database.failure("retire a member", e);
+    }
+  }
+
+  private static void change(Database database, ReplicaId reader, Consumer<Peer> change)
+      throws SQLException {
+    Peers peers = database.ledgers().peers();
+    database.unlocked(
+        connection -> {
+          Peer peer = peers.read(connection, Peers.Role.READER, reader);
+          change.accept(peer);
+          peers.write(connection, Peers.Role.READER, reader, peer);
+        });
+  }
+
   boolean isEmpty() {
-    return peers.isEmpty();
+    return readers.isEmpty();
+  }
+
+  Map<ReplicaId, Peer> all() {
+    return readers;
   }
 
   /** Returns the last tick that some replica has read. */
   long lastRead(TableLedger table) {
-    return peers.stream().mapToLong(peer -> peer.cursor(table)).max().orElse(0);
+    return readers.values().stream().mapToLong(peer -> peer.cursor(table)).max().orElse(0);
   }
 
   long readByAll(TableLedger table) {
-    return peers.stream()
+    return readers.values().stream()
+        .filter(peer -> !peer.retired)
         .mapToLong(peer -> peer.cursor(table))
         .filter(cursor -> cursor > 0)
         .min()
         .orElse(Long.MAX_VALUE);
   }
 
-  /** Returns whether the table has a version made here that no replica has read. */
-  boolean hasUnsent(TrackedTable table, TableLedger entry) throws SQLException {
+  /** Returns the tick up to which a member holds a table, which is all of them if it syncs none. */
+  long heldUpTo(ReplicaId member, TableLedger table) throws SQLException {
+    if (sources == null) {
+      sources = store.all(connection, Peers.Role.SOURCE);
+    }
+    long cursor = requireNonNull(readers.get(member)).cursor(table);
+    Peer source = sources.get(member);
+    // It does not read back what it has sent itself.
+    long held =
+        source != null && cursor >= source.echoesAfter
+            ? Math.max(cursor, source.echoesUpTo)
+            : cursor;
+    return cursor == 0 || table.released ? Long.MAX_VALUE : held;
+  }
+
+  /** Returns a tick up to which no member that is not retired has anything left to read. */
+  long lastReadByEveryMember() throws SQLException {
+    long tick = Long.MAX_VALUE;
+    for (ReplicaId member : active()) {
+      for (TableLedger table : ledger.tables.values()) {
+        long held = heldUpTo(member, table);
+        tick = held < table.changedTick ? Math.min(tick, held) : tick;
+      }
+    }
+    return tick;
+  }
+
+  List<ReplicaId> outdated() throws SQLException {
+    List<ReplicaId> outdated = new ArrayList<>();
+    for (ReplicaId member : active()) {
+      if (isOutdated(member)) {
+        outdated.add(member);
+      }
+    }
+    return outdated;
+  }
+
+  boolean isOutdated(ReplicaId member) throws SQLException {
+    for (TableLedger table : ledger.tables.values()) {
+      if (heldUpTo(member, table) < Math.min(table.forgottenTick, table.changedTick)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private List<ReplicaId> active() {
+    return readers.entrySet().stream()
+        .filter(reader -> !reader.getValue().retired)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** Counts the versions made here that no replica has read, and stops once they are enough. */
+  long countUnsent(TrackedTable table, TableLedger entry, long enough) throws SQLException {
+    long unsent = 0;
     for (boolean deleted : List.of(false, true)) {
       long after = RowVersion.slot(lastRead(entry), deleted);
       Pager pager =
           table.versions().bySlot(List.of(after), RowVersion.slot(entry.changedTick, deleted));
-      while (!pager.isDone()) {
-        if (pager.next(connection, PAGE).stream()
-            .anyMatch(row -> VersionTable.decode(row).cameFrom() == null)) {
-          return true;
-        }
+      while (!pager.isDone() && unsent < enough) {
+        unsent +=
+            pager.next(connection, PAGE).stream()
+                .filter(row -> VersionTable.decode(row).cameFrom() == null)
+                .count();
       }
     }
-    return false;
+    return unsent;
   }
 }

@@ -50,18 +50,23 @@ final class TrackingScript {
       statements.addAll(missingLogColumns(table.capture().log()));
       statements.addAll(create(table.versions().schema()));
       statements.addAll(ddl.startCapture(table.capture()));
-      statements.add(forget(table));
-      statements.add(
-          onCaptures(
-              "insert into {0} ({1}, {2}, {3}) values ("
-                  + table.id()
-                  + ", "
-                  + table.captureSignature()
-                  + ", '"
-                  + table.needs().text()
-                  + "')"));
+      statements.addAll(record(table, table.captureSignature()));
     }
     return statements;
+  }
+
+  private List<String> record(TrackedTable table, long signature) {
+    String values =
+        " values ("
+            + table.id()
+            + ", "
+            + signature
+            + ", '"
+            + table.needs().text()
+            + "', '"
+            + known.history(table.schema()).text()
+            + "')";
+    return List.of(forget(table), onCaptures("insert into {0} ({1}, {2}, {3}, {4})") + values);
   }
 
   boolean isCaptured(Connection connection, TrackedTable table) throws SQLException {
@@ -71,10 +76,23 @@ final class TrackingScript {
   }
 
   List<String> release(TrackedTable table) {
+    List<String> statements = dropObjects(table);
+    statements.add(forget(table));
+    return statements;
+  }
+
+  /** Like {@link #release}, but what the table and its columns were called is remembered. */
+  List<String> releaseKeepingNames(TrackedTable table) {
+    List<String> statements = dropObjects(table);
+    statements.add(
+        onCaptures("update {0} set {2} = " + KnownSchema.RELEASED + " where {1} = " + table.id()));
+    return statements;
+  }
+
+  private List<String> dropObjects(TrackedTable table) {
     List<String> statements = new ArrayList<>(ddl.stopCapture(table.capture()));
     statements.addAll(drop(table.capture().log()));
     statements.addAll(drop(table.versions().schema()));
-    statements.add(forget(table));
     return statements;
   }
 
@@ -113,6 +131,7 @@ final class TrackingScript {
         syntax.name(captures.name()),
         DSL.name(captures.columnNames().get(0)),
         DSL.name(captures.columnNames().get(1)),
-        DSL.name(captures.columnNames().get(2)));
+        DSL.name(captures.columnNames().get(2)),
+        DSL.name(captures.columnNames().get(3)));
   }
 }

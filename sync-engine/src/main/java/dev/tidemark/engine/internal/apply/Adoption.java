@@ -10,7 +10,6 @@ import dev.tidemark.engine.internal.store.TableLedger;
 import dev.tidemark.engine.internal.store.TableScan;
 import dev.tidemark.engine.internal.store.VersionTable;
 import java.sql.SQLException;
-import java.util.Map;
 
 /** Gives a table the source's baseline, so that the rows which both hold alike need no versions. */
 final class Adoption {
@@ -26,7 +25,7 @@ final class Adoption {
           "Another sync was loading table " + table.name() + " at the same time. Try again.", null);
     }
     boolean hasRows = ledger.baselineTick > 0;
-    if (hasRows && !offer.differing().isEmpty()) {
+    if (hasRows && !offer.differing().chosen().isEmpty()) {
       setAside(work, table, offer);
     }
     // Writes so far were made on top of the old baseline, and must not inherit the new one.
@@ -51,14 +50,13 @@ final class Adoption {
     TableScan.forEachBaselineRow(
         work.connection(),
         table.tracked,
-        table.rows,
-        Map.of(),
+        table.tracked.rows(table.columns.subList(0, table.rows.key().size())),
         () -> {
           work.deadline().check();
           writer.flush(work.connection());
         },
         row -> {
-          if (offer.differing().get(buckets.bucketOf(row, offer.buckets()))) {
+          if (buckets.isIn(offer.differing(), row)) {
             writer.put(new RowVersion(table.keyOf(row), old, false, tick, null), false);
           }
         });

@@ -10,6 +10,7 @@ import dev.tidemark.api.protocol.ChangeFeed;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.FeedHeader;
 import dev.tidemark.api.protocol.Receipt;
+import dev.tidemark.api.protocol.Share;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.engine.internal.admin.KeyStock;
 import dev.tidemark.engine.internal.plan.TableOrder;
@@ -127,7 +128,8 @@ public final class ApplyPass {
       // A child's rows say nothing of those that it lacks, so its parent keeps its own baseline.
       if (offer != null
           && (work.side() == Side.LOCAL
-              || !schema.view(request.scope()).schema().shares().containsKey(table.name()))) {
+              || (table.request.share() == Share.WHOLE
+                  && !schema.view(request.scope()).schema().shares().containsKey(table.name())))) {
         Adoption.adopt(work, table, offer);
       }
       if (isChanges()) {
@@ -182,6 +184,8 @@ public final class ApplyPass {
   private void compare(Work work, TargetTable table, List<RowPlan> plans) throws SQLException {
     if (request.purpose() == ApplyRequest.Purpose.BACKFILL) {
       Backfill.apply(work, table, plans);
+    } else if (request.purpose() == ApplyRequest.Purpose.REPAIR) {
+      Repairs.apply(work, table, plans);
     } else {
       new Decider(work, table).recall(plans);
       Applier.record(work, plans);

@@ -6,7 +6,6 @@ import dev.tidemark.api.ConflictKind;
 import dev.tidemark.api.Side;
 import dev.tidemark.api.TooManyFailuresException;
 import dev.tidemark.api.protocol.Version;
-import dev.tidemark.api.schema.Expression;
 import dev.tidemark.engine.internal.store.TableLedger;
 import dev.tidemark.engine.value.Values;
 import java.sql.SQLException;
@@ -78,13 +77,18 @@ final class Backfill {
       if (Values.same(held[column], sent[column])) {
         continue;
       }
-      if (isBlank(held[column], column)) {
+      if (Values.isBlank(held[column], table.schema().columns().get(column))) {
         next[column] = isLocal || sameVersion ? sent[column] : held[column];
       } else if (isLocal && (sent[column] == null || evictions.isUnsent(plan))) {
         keepsOwn = true;
       } else if (isLocal) {
         next[column] = sent[column];
         losesOwn = true;
+      } else {
+        // As a touch-up, the filled value would give way without a word.
+        keepsOwn |=
+            version.kind() == Version.Kind.TOUCH_UP
+                && !version.vector().covers(plan.incoming.version().vector());
       }
     }
     plan.after = next;
@@ -98,10 +102,5 @@ final class Backfill {
     if (losesOwn) {
       plan.losers = List.of(new Resolving(work).loser(plan, ConflictKind.COLUMN_ADDED, next, held));
     }
-  }
-
-  private boolean isBlank(@Nullable Object value, int column) {
-    Expression fallback = table.schema().columns().get(column).expression();
-    return value == null || (fallback != null && Values.same(value, fallback.constant()));
   }
 }

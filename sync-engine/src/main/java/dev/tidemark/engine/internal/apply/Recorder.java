@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.api.ConflictKind;
 import dev.tidemark.api.LoggedConflict;
 import dev.tidemark.api.ReplicaId;
+import dev.tidemark.api.Verification;
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.api.schema.ColumnType;
 import dev.tidemark.engine.internal.store.Departure;
@@ -16,6 +17,7 @@ import dev.tidemark.engine.internal.store.Trail;
 import dev.tidemark.engine.internal.store.VersionTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -99,6 +101,12 @@ final class Recorder {
       case DELETE -> table.deleted++;
     }
     table.needsReseed |= plan.after != null;
+    if (table.request.listsInserts()
+        && plan.before == null
+        && plan.after != null
+        && table.insertedKeys.size() < Verification.MOST_NAMED) {
+      table.insertedKeys.add(List.of(Arrays.copyOf(plan.after, plan.key.values().length)));
+    }
   }
 
   private void store(RowPlan plan, Version version) {

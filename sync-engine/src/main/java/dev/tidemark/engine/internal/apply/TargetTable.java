@@ -68,6 +68,7 @@ final class TargetTable {
   long updated;
   long deleted;
   long conflicts;
+  final List<List<Object>> insertedKeys = new ArrayList<>();
 
   TargetTable(TrackedTable tracked, ApplyRequest.Table request, ScopeView view) {
     this.tracked = tracked;
@@ -148,6 +149,7 @@ final class TargetTable {
     return new Receipt.Table(
         new RowCounts(received, inserted, updated, deleted),
         conflicts,
-        ledger.of(tracked).parkedRows());
+        ledger.of(tracked).parkedRows(),
+        List.copyOf(insertedKeys));
   }
 }

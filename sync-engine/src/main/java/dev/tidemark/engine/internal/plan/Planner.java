@@ -1,5 +1,7 @@
 package dev.tidemark.engine.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.ScopeTable;
 import dev.tidemark.api.Side;
@@ -15,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +32,21 @@ final class Planner {
   private final Map<TableName, TableSchema> unpairedRemote = new LinkedHashMap<>();
   private final List<TablePair> pairs = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
+  private final Gaps gaps;
   private final TableTranslator toLocal;
   private final TableTranslator toRemote;
 
-  Planner(Scope scope, SyncDirection direction, ScopeSchema local, ScopeSchema remote) {
+  Planner(
+      Scope scope,
+      SyncDirection direction,
+      boolean addsColumns,
+      ScopeSchema local,
+      ScopeSchema remote) {
     this.scope = scope;
     this.direction = direction;
     this.local = local;
     this.remote = remote;
+    this.gaps = new Gaps(local, remote, addsColumns, problems);
     this.toLocal = new TableTranslator(remote, local);
     this.toRemote = new TableTranslator(local, remote);
   }
@@ -49,14 +59,18 @@ final class Planner {
     scope.tables().forEach(this::pairListed);
     pairTheRest();
     return new SyncPlan(
-        pairs, Map.of(Side.LOCAL, toLocal.missing(), Side.REMOTE, toRemote.missing()), problems);
+        pairs,
+        Map.of(Side.LOCAL, toLocal.missing(), Side.REMOTE, toRemote.missing()),
+        gaps.leftOut(),
+        problems);
   }
 
   private void pairListed(ScopeTable listed) {
     TableName localName = local.listed().get(listed.mapping().localName());
     TableName remoteName = remote.listed().get(listed.name());
     if (localName == null && remoteName == null) {
-      if (problems.stream().noneMatch(problem -> problem.contains(listed.name()))) {
+      if (!gaps.wasDropped(listed)
+          && problems.stream().noneMatch(problem -> problem.contains(listed.name()))) {
         problems.add(
             "Table " + listed.name() + " exists on neither side. Create it, or mend the name.");
       }
@@ -145,11 +159,38 @@ final class Planner {
       if (moves) {
         Share share = remote.shares().getOrDefault(there.name(), Share.WHOLE);
         ColumnMatcher matcher = new ColumnMatcher(here, there, way, listed, problems);
-        matcher.match(share).ifPresent(pairs::add);
-        reportMissing(there, matcher.missingLocally(), "local");
+        Optional<TablePair> pair = matcher.match(share);
+        for (Column column : matcher.missingLocally()) {
+          if (gaps.addsColumn(
+              Side.LOCAL,
+              here.name(),
+              down.column(column.name()).orElse(column.name()),
+              column,
+              way)) {
+            toLocal.add(there, column);
+          }
+        }
         // A child may have columns of its own, which the remote side has left out.
-        reportMissing(here, share == Share.WHOLE ? matcher.missingRemotely() : List.of(), "remote");
+        for (Column column : share == Share.WHOLE ? matcher.missingRemotely() : List.<Column>of()) {
+          if (gaps.addsColumn(
+              Side.REMOTE,
+              there.name(),
+              up.column(column.name()).orElse(column.name()),
+              column,
+              way)) {
+            toRemote.add(here, column);
+          }
+        }
+        boolean narrower = share == Share.WHOLE && !matcher.missingLocally().isEmpty();
+        pair.map(found -> narrower ? found.sharing(Share.FEWER_COLUMNS) : found)
+            .ifPresent(pairs::add);
       }
+    } else if (moves
+        && gaps.leavesOutTable(
+            here == null ? Side.LOCAL : Side.REMOTE,
+            requireNonNull(here == null ? there : here).name(),
+            listed)) {
+      return true;
     } else if (moves && there != null && direction.allows(SyncDirection.DOWNLOAD)) {
       toLocal.create(there, down);
       checkMapping(toLocal.withoutForeignKeys(there), there, way, listed);
@@ -169,14 +210,6 @@ final class Planner {
         && !(listed.mapping().localColumns().isEmpty()
             && listed.mapping().transforms().isEmpty())) {
       new ColumnMatcher(here, there, way, listed, problems).match(Share.WHOLE);
-    }
-  }
-
-  private void reportMissing(TableSchema table, List<Column> columns, String side) {
-    for (Column column : columns) {
-      problems.add(
-          "Column %s of table %s is missing at the %s side. Add it there, or exclude it from the scope."
-              .formatted(column.name(), table.name(), side));
     }
   }
 }

@@ -6,8 +6,8 @@ import dev.tidemark.api.InvalidSettingException;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.Side;
 import dev.tidemark.api.SyncDirection;
+import dev.tidemark.api.protocol.Additions;
 import dev.tidemark.api.protocol.ScopeSchema;
-import dev.tidemark.api.schema.TableSchema;
 import java.util.List;
 import java.util.Map;
 
@@ -19,27 +19,38 @@ public final class SyncPlan {
   private final List<TablePair> pairs;
   private final List<TablePair> uploads;
   private final List<TablePair> downloads;
-  private final Map<Side, List<TableSchema>> missing;
+  private final Map<Side, Additions> missing;
+  private final List<String> leftOut;
   private final List<String> problems;
 
-  SyncPlan(List<TablePair> pairs, Map<Side, List<TableSchema>> missing, List<String> problems) {
+  SyncPlan(
+      List<TablePair> pairs,
+      Map<Side, Additions> missing,
+      List<String> leftOut,
+      List<String> problems) {
     this.pairs = parentsFirst(pairs, Side.LOCAL, SyncDirection.BOTH);
     this.uploads = parentsFirst(pairs, Side.REMOTE, SyncDirection.UPLOAD);
     this.downloads = parentsFirst(pairs, Side.LOCAL, SyncDirection.DOWNLOAD);
     this.missing = missing;
+    this.leftOut = leftOut;
     this.problems = problems;
   }
 
   public static SyncPlan of(
-      Scope scope, SyncDirection direction, ScopeSchema local, ScopeSchema remote) {
+      Scope scope,
+      SyncDirection direction,
+      boolean addsColumns,
+      ScopeSchema local,
+      ScopeSchema remote) {
     return PLANS.get(
         List.of(
             scope.includesAllTables(),
             scope.tables(),
             direction,
+            addsColumns,
             local.revision(),
             remote.revision()),
-        key -> new Planner(scope, direction, local, remote).plan());
+        key -> new Planner(scope, direction, addsColumns, local, remote).plan());
   }
 
   private static List<TablePair> parentsFirst(List<TablePair> pairs, Side at, SyncDirection pass) {
@@ -61,9 +72,13 @@ public final class SyncPlan {
     return receiver == Side.REMOTE ? uploads : downloads;
   }
 
-  /** Returns the tables to create at a side, as it should name them. */
-  public List<TableSchema> missingAt(Side side) {
-    return missing.getOrDefault(side, List.of());
+  public Additions missingAt(Side side) {
+    return missing.getOrDefault(side, Additions.NONE);
+  }
+
+  /** Returns, in words, what only one side has and the other is not to get. */
+  public List<String> leftOut() {
+    return leftOut;
   }
 
   public List<String> problems() {

@@ -2,6 +2,7 @@ package dev.tidemark.engine.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.api.protocol.Additions;
 import dev.tidemark.api.protocol.ScopeSchema;
 import dev.tidemark.api.protocol.Share;
 import dev.tidemark.api.schema.Column;
@@ -17,6 +18,7 @@ import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.api.schema.ValueKind;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,6 +33,7 @@ final class TableTranslator {
   private final boolean sameCase;
   private final boolean sameProduct;
   private final Map<TableName, Renaming> renamings = new HashMap<>();
+  private final Map<TableName, List<Column>> toAdd = new LinkedHashMap<>();
   private final List<TableSchema> toCreate = new ArrayList<>();
   private final Map<TableName, TableSchema> counterparts = new HashMap<>();
 
@@ -54,9 +57,22 @@ final class TableTranslator {
     }
   }
 
-  List<TableSchema> missing() {
+  /** Adds a column to the counterpart of a table. */
+  void add(TableSchema table, Column column) {
+    Column added = column(table, column);
+    Expression fallback = added.expression();
+    // The rows that are there have no value until it is fetched.
+    boolean nullable =
+        added.nullable() || fallback == null || fallback.meaning() != Expression.Meaning.CONSTANT;
+    toAdd
+        .computeIfAbsent(
+            requireNonNull(counterparts.get(table.name())).name(), name -> new ArrayList<>())
+        .add(new Column(added.name(), added.type(), nullable, added.generation(), fallback));
+  }
+
+  Additions missing() {
     toCreate.forEach(table -> counterparts.put(table.name(), withoutForeignKeys(table)));
-    return toCreate.stream().map(this::withForeignKeys).toList();
+    return new Additions(toCreate.stream().map(this::withForeignKeys).toList(), toAdd);
   }
 
   TableSchema withoutForeignKeys(TableSchema table) {

@@ -1,6 +1,7 @@
 package dev.tidemark.engine.internal.read;
 
 import dev.tidemark.api.protocol.ReadRequest;
+import dev.tidemark.api.protocol.RowChoice;
 import dev.tidemark.engine.internal.store.Peer;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -37,12 +38,17 @@ final class FeedPlan {
     }
     for (SourceTable table : tables) {
       SliceNews slice = slices.get(table);
-      if (slice != null) {
+      RowChoice choice = table.wantsEveryRow() ? table.request.choice() : null;
+      if (choice instanceof RowChoice.WithKeys chosen) {
+        plan.steps.add(new Step(CATCH_UP, new ChosenRun(table, chosen, slice)));
+      } else if (slice != null) {
+        slice.rows.removeIf(row -> choice != null && !table.isChosen(table.selected(row.key())));
         plan.steps.add(new Step(CATCH_UP, new SliceRun(table, slice, false)));
-        continue;
+      } else {
+        plan.addLiveRows(tables.size() + table.position, table);
       }
-      plan.addLiveRows(tables.size() + table.position, table);
-      if (table.request.wanted() == ReadRequest.Wanted.EVERY_ROW_AND_PARKED
+      if (slice == null
+          && table.request.wanted() == ReadRequest.Wanted.EVERY_ROW_AND_PARKED
           && table.ledger().parkedRows() > 0) {
         plan.steps.add(new Step(CATCH_UP, new ParkedRun(table)));
       }

@@ -26,6 +26,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +57,7 @@ public final class JdbcFeed implements ChangeFeed {
     for (TrackedTable table : tracked) {
       SourceTable source = new SourceTable(tables.size(), table, snapshot, request);
       tables.add(source);
-      states.add(source.header(deadline));
+      states.add(source.header());
     }
     Mark mark = snapshot.ledger().mark();
     this.feedHash =
@@ -107,7 +108,7 @@ public final class JdbcFeed implements ChangeFeed {
     return slices;
   }
 
-  public static ChangeFeed open(Database database, ReadRequest request, Deadline deadline) {
+  public static JdbcFeed open(Database database, ReadRequest request, Deadline deadline) {
     KnownSchema schema = database.schema();
     List<TrackedTable> tables =
         request.tables().stream().map(table -> schema.table(table.selection().table())).toList();
@@ -170,6 +171,21 @@ public final class JdbcFeed implements ChangeFeed {
     }
     return new Batch(
         sections, bytes, resumePoint(requireNonNull(step), requireNonNull(last)), false);
+  }
+
+  /** Visits all changes, each with the position of its table, without making batches of them. */
+  void forEach(ObjIntConsumer<Run.Item> visitor) {
+    for (FeedPlan.Step step : steps) {
+      Run run = step.run();
+      try {
+        while (run.hasNext()) {
+          deadline.check();
+          run.next(item -> visitor.accept(item, run.table().position));
+        }
+      } catch (SQLException e) {
+        throw database.failure("read table " + run.table().tracked.name(), e);
+      }
+    }
   }
 
   /** Reads on until a change is at hand, and returns false at the end of the feed. */

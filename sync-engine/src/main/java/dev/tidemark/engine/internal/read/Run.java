@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A stretch of a feed: some of one table's deletes, or some of its live rows. */
-sealed interface Run permits VersionRun, TableRun, SliceRun, ParkedRun {
+sealed interface Run permits VersionRun, TableRun, SliceRun, ParkedRun, ChosenRun {
 
   SourceTable table();
 

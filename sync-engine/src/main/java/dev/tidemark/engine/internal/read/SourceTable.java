@@ -3,10 +3,9 @@ package dev.tidemark.engine.internal.read;
 import dev.tidemark.api.Knowledge;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.protocol.Change;
-import dev.tidemark.api.protocol.Deadline;
-import dev.tidemark.api.protocol.Digest;
 import dev.tidemark.api.protocol.FeedHeader;
 import dev.tidemark.api.protocol.ReadRequest;
+import dev.tidemark.api.protocol.RowChoice;
 import dev.tidemark.api.protocol.Unchanged;
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.engine.dialect.SqlTable;
@@ -16,12 +15,9 @@ import dev.tidemark.engine.internal.store.Hashes;
 import dev.tidemark.engine.internal.store.RowKey;
 import dev.tidemark.engine.internal.store.RowVersion;
 import dev.tidemark.engine.internal.store.TableLedger;
-import dev.tidemark.engine.internal.store.TableScan;
 import dev.tidemark.engine.internal.store.TrackedTable;
 import dev.tidemark.engine.value.Values;
-import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +33,7 @@ final class SourceTable {
   final long pageBytes;
   private final ReplicaId receiver;
   private final Version baselineVersion;
+  private final RowChoice.InBuckets chosenBuckets;
   private final Buckets buckets;
   private final boolean omitsValues;
   private FeedHeader.@Nullable Baseline offer;
@@ -51,6 +48,8 @@ final class SourceTable {
     this.receiver = read.receiver();
     this.baselineVersion = Version.baseline(ledger().baseline);
     this.omitsValues = !read.wholeRows() && tracked.needs().merged() && request.cursor() > 0;
+    this.chosenBuckets =
+        request.choice() instanceof RowChoice.InBuckets some ? some : RowChoice.InBuckets.all();
     this.buckets = new Buckets(rows.key().size());
   }
 
@@ -82,24 +81,10 @@ final class SourceTable {
     return snapshot.ledger().of(tracked);
   }
 
-  /** Returns the table's part of the header, comparing baselines first if that is called for. */
-  FeedHeader.Table header(Deadline deadline) throws SQLException {
+  /** Returns the table's part of the header. */
+  FeedHeader.Table header() {
     if (needsBaseline(request, ledger())) {
-      Digest theirs = request.digest();
-      BitSet differing = BitSet.valueOf(new long[] {1});
-      if (theirs != null) {
-        TableScan.forEachBaselineRow(
-            snapshot.connection(),
-            tracked,
-            rows,
-            snapshot.overlay(tracked),
-            deadline::check,
-            buckets::add);
-        differing = buckets.differingFrom(theirs);
-      }
-      offer =
-          new FeedHeader.Baseline(
-              ledger().baseline, theirs == null ? 1 : theirs.sums().size(), differing);
+      offer = new FeedHeader.Baseline(ledger().baseline, ledger().baselineTick, chosenBuckets);
     }
     return new FeedHeader.Table(
         snapshot.ledger().knowledge(ledger()), ledger().forgotten, ledger().forgottenTick, offer);
@@ -107,7 +92,7 @@ final class SourceTable {
 
   /** Returns whether the whole table must be walked, since baseline rows are in no index. */
   boolean sendsBaselineRows() {
-    return wantsEveryRow() || (offer != null && !offer.differing().isEmpty());
+    return wantsEveryRow() || (offer != null && !chosenBuckets.chosen().isEmpty());
   }
 
   boolean isNews(RowVersion version) {
@@ -118,10 +103,38 @@ final class SourceTable {
             && (ledger().partial || !request.knowledge().covers(version.version().vector())));
   }
 
-  boolean isNewsAsBaseline(@Nullable Object[] row) {
-    return offer == null
-        || offer.buckets() == 1
-        || offer.differing().get(buckets.bucketOf(row, offer.buckets()));
+  /** Returns whether a row, or the key that starts it, is in a bucket that was asked for. */
+  boolean isChosen(@Nullable Object[] row) {
+    return buckets.isIn(chosenBuckets, row);
+  }
+
+  /** Returns whether so few rows are asked for that it pays to look for their keys first. */
+  boolean choosesFew() {
+    return 2 * chosenBuckets.chosen().cardinality() < chosenBuckets.buckets();
+  }
+
+  /** Returns the statements that read the key alone, in the order of the selection. */
+  SqlTable keys() {
+    return tracked.rows(request.selection().columns().subList(0, rows.key().size()));
+  }
+
+  /** Returns a key in the order of the selection. */
+  @Nullable Object[] selected(RowKey key) {
+    @Nullable Object[] values = new Object[rows.key().size()];
+    for (int i = 0; i < values.length; i++) {
+      values[rows.key().position(i)] = key.values()[i];
+    }
+    return values;
+  }
+
+  /** Says that there is no such row. */
+  Run.Item absence(RowKey key, @Nullable RowVersion version) {
+    Change change =
+        new Change(
+            version == null ? baselineVersion : version.version(),
+            true,
+            Arrays.asList(selected(key)));
+    return new Run.Item(change, version, Values.sizeOf(key.values()));
   }
 
   /**
@@ -155,10 +168,6 @@ final class SourceTable {
   }
 
   Change tombstone(RowVersion version) {
-    @Nullable Object[] key = new Object[rows.key().size()];
-    for (int i = 0; i < key.length; i++) {
-      key[rows.key().position(i)] = version.key().values()[i];
-    }
-    return new Change(version.version(), true, Arrays.asList(key));
+    return new Change(version.version(), true, Arrays.asList(selected(version.key())));
   }
 }

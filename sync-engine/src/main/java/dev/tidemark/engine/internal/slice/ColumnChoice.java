@@ -6,6 +6,7 @@ import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.schema.Column;
 import dev.tidemark.api.schema.Names;
 import dev.tidemark.api.schema.TableSchema;
+import dev.tidemark.engine.internal.store.ColumnHistory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -61,14 +62,13 @@ public record ColumnChoice(
         rules.groups().stream().map(group -> exact(table, group, problems)).toList());
   }
 
-  /** Returns the excluded names that find no column. The other side may have them. */
-  public static List<String> unknownExclusions(TableSchema table, ScopeTable listed) {
-    return listed.columns().excluded().stream()
-        .filter(name -> Names.matching(name, table.columns(), Column::name).isEmpty())
-        .toList();
+  /** Returns the excluded names that the table has never had. The other side may have them. */
+  public static List<String> unknownExclusions(ColumnHistory table, ScopeTable listed) {
+    return listed.columns().excluded().stream().filter(name -> !table.hasHad(name)).toList();
   }
 
-  private static boolean needsValue(Column column) {
+  /** Returns whether no row can be inserted without a value for the column. */
+  public static boolean needsValue(Column column) {
     return !column.nullable()
         && column.expression() == null
         && column.insertable()

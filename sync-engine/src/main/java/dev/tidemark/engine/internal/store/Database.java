@@ -94,6 +94,15 @@ public final class Database {
     }
   }
 
+  /** Commits writes that need no lock on the replica. */
+  public void unlocked(Writes writes) throws SQLException {
+    try (Session session = open(Transactions.Access.WRITE)) {
+      session.begin();
+      writes.run(session.connection());
+      session.commit();
+    }
+  }
+
   public void change(String purpose, Deadline deadline, Step step) {
     locked(
         purpose,
@@ -137,6 +146,12 @@ public final class Database {
   @FunctionalInterface
   public interface Step {
     void run(Transaction tx) throws SQLException;
+  }
+
+  /** Writes on a connection. */
+  @FunctionalInterface
+  public interface Writes {
+    void run(Connection connection) throws SQLException;
   }
 
   /** Work that may fail in JDBC. */

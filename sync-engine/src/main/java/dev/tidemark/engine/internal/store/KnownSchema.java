@@ -1,6 +1,7 @@
 package dev.tidemark.engine.internal.store;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The catalog at one moment, with all that is derived from it. */
 public final class KnownSchema {
+  /** The signature of a capture that is gone, and whose names are still remembered. */
+  public static final long RELEASED = 0;
+
   private final Dialect dialect;
 
   private final Catalog catalog;
@@ -90,7 +94,10 @@ public final class KnownSchema {
       for (@Nullable Object[] row : pager.next(connection, 4096)) {
         captures.put(
             (int) Rows.number(row, 0),
-            new Captured(Rows.number(row, 1), CaptureNeeds.parse((String) requireNonNull(row[2]))));
+            new Captured(
+                Rows.number(row, 1),
+                CaptureNeeds.parse((String) requireNonNull(row[2])),
+                ColumnHistory.parse((String) requireNonNull(row[3]))));
       }
     }
     return captures;
@@ -110,6 +117,18 @@ public final class KnownSchema {
 
   public boolean has(TableName table) {
     return catalog.tables().containsKey(table);
+  }
+
+  public boolean hasKeyedTable(TableName name) {
+    Catalog.Table table = catalog.tables().get(name);
+    return table != null && !table.schema().primaryKey().isEmpty();
+  }
+
+  /** Returns whether a table's log is there, with all the columns that its capture needs now. */
+  public boolean hasWholeLog(TrackedTable table) {
+    Catalog.Table log = catalog.tables().get(table.capture().log().name());
+    return log != null
+        && log.schema().columnNames().containsAll(table.capture().log().columnNames());
   }
 
   public boolean isInstalled() {
@@ -134,7 +153,11 @@ public final class KnownSchema {
         name,
         unused ->
             new TrackedTable(
-                dialect, table, captured == null ? CaptureNeeds.PLAIN : captured.needs()));
+                dialect,
+                table,
+                captured == null
+                    ? CaptureNeeds.PLAIN
+                    : history(table.schema()).underPresentNames(captured.needs())));
   }
 
   /** Returns a table as it must be tracked for one more scope, besides those that it serves. */
@@ -150,7 +173,12 @@ public final class KnownSchema {
 
   /** Returns the ids of the tables whose triggers were ever completed. */
   public Set<Integer> capturedIds() {
-    return captures.keySet();
+    return captures.keySet().stream().filter(this::wasCaptured).collect(toSet());
+  }
+
+  public boolean wasCaptured(int tableId) {
+    Captured captured = captures.get(tableId);
+    return captured != null && captured.signature() != RELEASED;
   }
 
   /** Returns whether the table's triggers are all there, and were made for its present columns. */
@@ -164,7 +192,7 @@ public final class KnownSchema {
   /** Returns whether tracking objects that were once complete are gone or switched off. */
   public boolean hasLostTriggers(TrackedTable table) {
     Captured captured = captures.get(table.id());
-    if (captured == null) {
+    if (captured == null || captured.signature() == RELEASED) {
       return false;
     }
     Set<String> expected = dialect.ddl().triggerNames(table.capture());
@@ -182,7 +210,21 @@ public final class KnownSchema {
         unused -> ScopeView.resolve(this, scope));
   }
 
-  private record Captured(long signature, CaptureNeeds needs) {}
+  /** Returns the names that a table's columns have had, up to its present ones. */
+  public ColumnHistory history(TableSchema table) {
+    Captured captured = captures.get(idOf(table.name()));
+    return captured == null ? ColumnHistory.of(table) : captured.history().upTo(table);
+  }
+
+  /** Returns the tables that were tracked, and have been dropped. */
+  List<TableName> droppedTables() {
+    return captures.values().stream()
+        .map(captured -> captured.history().table())
+        .filter(name -> !has(name))
+        .toList();
+  }
+
+  private record Captured(long signature, CaptureNeeds needs, ColumnHistory history) {}
 
   /** A foreign key, seen from the table that it refers to. */
   public record Reference(TableName child, ForeignKey key) {}
@@ -204,8 +246,7 @@ public final class KnownSchema {
    * objects.
    */
   public TrackedTable tableOrStandIn(TableName name) {
-    Catalog.Table table = catalog.tables().get(name);
-    if (table != null && !table.schema().primaryKey().isEmpty()) {
+    if (hasKeyedTable(name)) {
       return table(name);
     }
     Column key = Column.of("id", ColumnType.of(ValueKind.INTEGER, 64, 0), false);

@@ -45,10 +45,11 @@ public final class Ledger {
 
   public TableLedger of(TrackedTable table) {
     TableLedger found = tables.get(table.id());
-    if (found == null) {
+    if (found == null || found.released) {
       throw new SyncBusyException(
           "Table " + table.name() + " was deprovisioned during the sync. Try again.", null);
     }
+    found.checkNotLifted();
     return found;
   }
 

@@ -27,6 +27,7 @@ public final class Ledgers {
   private final Parking parking;
   private final Conflicts conflicts;
   private final Trail trail;
+  private final LiftedRows lifted;
   private final Map<String, String> statements = new ConcurrentHashMap<>();
   private volatile @Nullable Ledger last;
 
@@ -37,6 +38,7 @@ public final class Ledgers {
     this.peers = new Peers(dialect.table(tables.peers()));
     this.parking = new Parking(dialect.table(tables.parked()));
     this.trail = new Trail(dialect.table(tables.trail()));
+    this.lifted = new LiftedRows(dialect.table(tables.lifted()));
     this.conflicts = new Conflicts(dialect.table(tables.conflicts()));
   }
 
@@ -54,6 +56,10 @@ public final class Ledgers {
 
   public Trail trail() {
     return trail;
+  }
+
+  public LiftedRows lifted() {
+    return lifted;
   }
 
   public Conflicts conflicts() {

@@ -26,7 +26,12 @@ public final class Peer {
 
   public long echoesUpTo;
   public long lastSyncedAt;
+  public boolean retired;
   boolean stored;
+
+  public boolean isKnown() {
+    return stored;
+  }
 
   public long cursor(TableLedger table) {
     return cursors.getOrDefault(table.serial, 0L);
@@ -106,6 +111,7 @@ public final class Peer {
     out.count(echoesAfter);
     out.count(echoesUpTo);
     out.count(lastSyncedAt);
+    out.flag(retired);
     return out.toBytes();
   }
 
@@ -129,6 +135,7 @@ public final class Peer {
     peer.echoesAfter = in.count();
     peer.echoesUpTo = in.count();
     peer.lastSyncedAt = in.count();
+    peer.retired = in.flag();
     peer.stored = true;
     return peer;
   }

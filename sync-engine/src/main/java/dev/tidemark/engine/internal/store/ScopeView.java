@@ -3,6 +3,7 @@ package dev.tidemark.engine.internal.store;
 import dev.tidemark.api.RowRules;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.ScopeTable;
+import dev.tidemark.api.protocol.Dropped;
 import dev.tidemark.api.protocol.ScopeSchema;
 import dev.tidemark.api.protocol.Share;
 import dev.tidemark.api.schema.TableName;
@@ -21,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 
 /**
  * A scope as it falls on one catalog.
@@ -79,11 +81,21 @@ public record ScopeView(
     Map<TableName, RowRules> rules = new LinkedHashMap<>();
     Map<TableName, ColumnChoice> columns = new LinkedHashMap<>();
     Map<TableName, List<String>> unknownExclusions = new HashMap<>();
+    Map<TableName, List<String>> droppedColumns = new HashMap<>();
     found.forEach(
         (table, wanted) -> {
-          unknownExclusions.put(table.name(), ColumnChoice.unknownExclusions(table, wanted));
+          ColumnHistory history = known.history(table);
+          List<String> renamed = history.successorsOf(wanted.columns().excluded());
+          List<String> gone = Stream.concat(history.gone().stream(), renamed.stream()).toList();
+          if (!gone.isEmpty()) {
+            droppedColumns.put(table.name(), gone);
+          }
+          unknownExclusions.put(table.name(), ColumnChoice.unknownExclusions(history, wanted));
           rules.put(table.name(), wanted.rows());
-          columns.put(table.name(), ColumnChoice.of(table, wanted, problems));
+          columns.put(
+              table.name(),
+              ColumnChoice.of(
+                  table, wanted.excludeColumns(renamed.toArray(String[]::new)), problems));
         });
     SliceRules slices = new SliceRules(known, found.keySet(), rules, problems);
     List<TableSchema> schemas = columns.values().stream().map(ColumnChoice::table).toList();
@@ -116,6 +128,8 @@ public record ScopeView(
             problems,
             shares,
             unknownExclusions,
+            new Dropped(known.droppedTables(), droppedColumns),
+            true,
             0);
     boolean capturing = problems.isEmpty() && tables.stream().allMatch(known::isCapturing);
     return new ScopeView(
@@ -129,18 +143,8 @@ public record ScopeView(
 
   /** Returns the schema, with the hash of the slice that the scope's parameters select. */
   public ScopeSchema schema(Scope scope) {
-    if (slices.isEmpty()) {
-      return schema;
-    }
-    return new ScopeSchema(
-        schema.revision(),
-        schema.product(),
-        schema.nameCase(),
-        schema.tables(),
-        schema.listed(),
-        schema.problems(),
-        schema.shares(),
-        schema.unknownExclusions(),
-        SliceHash.of(slices.values(), scope.parameters()));
+    return slices.isEmpty()
+        ? schema
+        : schema.withSlice(SliceHash.of(slices.values(), scope.parameters()));
   }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.engine.internal.store;
 
 import dev.tidemark.api.Knowledge;
+import dev.tidemark.api.SyncBusyException;
 import dev.tidemark.api.protocol.KeyRange;
 import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.api.schema.TableName;
@@ -55,12 +56,42 @@ public final class TableLedger {
    */
   public boolean keepsOwnCounter;
 
+  /** The migration that has lifted its tracking, or 0. */
+  public long liftedBy;
+
+  /** Whether the copy of its rows, by which that migration's writes are found, is whole. */
+  public boolean copied;
+
+  /** Whether its tracking is gone with the table or its key. If it comes back, it starts afresh. */
+  public boolean released;
+
   private final Map<ParkedEntry.State, Long> parked = new EnumMap<>(ParkedEntry.State.class);
 
   TableLedger(TableName name, int serial, long keySignature) {
     this.name = name;
     this.serial = serial;
     this.keySignature = keySignature;
+  }
+
+  /** Returns whether its tracking is in place, as far as the ledger tells. */
+  public boolean isTracked() {
+    return liftedBy == 0 && !released;
+  }
+
+  public void release() {
+    released = true;
+    parked.clear();
+  }
+
+  public void checkNotLifted() {
+    if (liftedBy != 0) {
+      throw new SyncBusyException(
+          "Table "
+              + name
+              + " is being migrated. Try again once that has ended. If its process died, call migrate again, or restoreTracking.",
+          null,
+          false);
+    }
   }
 
   public long parked(ParkedEntry.State state) {
@@ -116,6 +147,9 @@ public final class TableLedger {
           out.count(range.count());
         });
     out.flag(keepsOwnCounter);
+    out.signed(liftedBy);
+    out.flag(copied);
+    out.flag(released);
     ParkedEntry.STATES.forEach(state -> out.count(parked(state)));
   }
 
@@ -137,6 +171,9 @@ public final class TableLedger {
     table.wholeScope = in.text();
     table.keyRange = in.optional(() -> new KeyRange(in.signed(), in.count()));
     table.keepsOwnCounter = in.flag();
+    table.liftedBy = in.signed();
+    table.copied = in.flag();
+    table.released = in.flag();
     ParkedEntry.STATES.forEach(state -> table.countParked(state, in.count()));
     return table;
   }

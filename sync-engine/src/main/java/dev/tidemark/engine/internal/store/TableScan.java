@@ -45,11 +45,10 @@ public final class TableScan {
       Connection connection,
       TrackedTable table,
       SqlTable rows,
-      Map<RowKey, RowVersion> overlay,
       Transactions.Writes afterEachPage,
       Consumer<@Nullable Object[]> visitor)
       throws SQLException {
-    TableScan scan = new TableScan(table, rows, List.of(), overlay, 2 << 20);
+    TableScan scan = new TableScan(table, rows, List.of(), Map.of(), 2 << 20);
     while (scan.hasNext()) {
       scan.next(
           connection,

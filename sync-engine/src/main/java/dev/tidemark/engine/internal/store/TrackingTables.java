@@ -30,7 +30,16 @@ public final class TrackingTables {
 
   /** Returns the tables that all tracked tables share. The last is the one that holds the lock. */
   public List<TableSchema> shared() {
-    return List.of(captures(), history(), peers(), parked(), conflicts(), trail(), replica());
+    return List.of(
+        captures(),
+        history(),
+        peers(),
+        parked(),
+        conflicts(),
+        trail(),
+        lifted(),
+        shelf(),
+        replica());
   }
 
   public TableSchema replica() {
@@ -50,7 +59,8 @@ public final class TrackingTables {
         1,
         column("table_id", INT),
         column("signature", LONG),
-        column("needs", ColumnType.of(ValueKind.TEXT)));
+        column("needs", ColumnType.of(ValueKind.TEXT)),
+        column("names", ColumnType.of(ValueKind.TEXT)));
   }
 
   TableSchema history() {
@@ -80,6 +90,21 @@ public final class TrackingTables {
         column("serial", LONG),
         column("table_id", INT),
         column("row_key", BYTES));
+  }
+
+  TableSchema lifted() {
+    return table(
+        "lifted", 2, column("table_id", INT), column("row_key", KEY), column("entry", BYTES));
+  }
+
+  TableSchema shelf() {
+    return table(
+        "shelf",
+        2,
+        column("name_hash", KEY),
+        column("part", LONG),
+        column("expires_from", LONG),
+        column("content", BYTES));
   }
 
   TableSchema conflicts() {
