@@ -29,6 +29,7 @@ final class Handshake {
   private final Settings settings;
   private final Deadline deadline;
   private final Set<Mark> confirmed = new HashSet<>();
+  private boolean provisioned;
 
   Handshake(Call call) {
     this.local = call.local();
@@ -76,6 +77,7 @@ final class Handshake {
         if (!prepares) {
           return link;
         }
+        provisioned = true;
         remote.prepare(scope, plan.missingAt(Side.REMOTE), deadline);
         local.prepare(localScope, plan.missingAt(Side.LOCAL), deadline);
       } else if (link.local().mark().replica().equals(remoteId)) {
@@ -89,6 +91,10 @@ final class Handshake {
         "The tables of scope " + scope.name() + " kept changing while they were provisioned.",
         null,
         true);
+  }
+
+  boolean hasProvisioned() {
+    return provisioned;
   }
 
   private void check(SyncPlan plan) {

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One direction of a sync: whether there is anything to do, and the transfers that it takes. */
 final class Pass {
@@ -42,14 +43,30 @@ final class Pass {
   boolean isIdle() {
     for (TablePair pair : pairs) {
       TableState receiver = link.table(to, pair);
-      if (hasNews(pair, link.cursor(to, pair))
-          || receiver.parkedRows() > 0
-          || receiver.load() != TableState.Load.SYNCED
-          || (link.isSlice(to, pair) && sliceMayHaveMoved(link.cursor(to, pair)))) {
+      if (receiver.parkedRows() > 0 || receiver.load() != TableState.Load.SYNCED) {
         return false;
       }
     }
-    return link.end(to).state().resumePoint() == null;
+    return !hasNews() && (pairs.isEmpty() || link.end(to).state().resumePoint() == null);
+  }
+
+  /** Returns the source's tables whose changes can make news for the receiver. */
+  List<TableName> watchedTables() {
+    return Stream.concat(
+            pairs.stream(), link.plan().pairs().stream().filter(pair -> link.isSlice(to, pair)))
+        .map(pair -> pair.table(from).name())
+        .distinct()
+        .toList();
+  }
+
+  boolean hasNews() {
+    for (TablePair pair : pairs) {
+      long cursor = link.cursor(to, pair);
+      if (hasNews(pair, cursor) || (link.isSlice(to, pair) && sliceMayHaveMoved(cursor))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean hasNews(TablePair pair, long cursor) {

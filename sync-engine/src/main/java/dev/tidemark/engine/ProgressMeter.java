@@ -48,6 +48,10 @@ final class ProgressMeter {
     }
   }
 
+  long bytes() {
+    return bytes;
+  }
+
   long rows() {
     return rows;
   }

@@ -4,6 +4,7 @@ import dev.tidemark.api.ApplyMode;
 import dev.tidemark.api.Cancellation;
 import dev.tidemark.api.ConflictResolver;
 import dev.tidemark.api.SyncDirection;
+import dev.tidemark.api.SyncListener;
 import dev.tidemark.api.SyncProgress;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -23,6 +24,7 @@ final class Settings {
   boolean addsColumns = true;
   @Nullable Duration timeout;
   Consumer<SyncProgress> progress = event -> {};
+  SyncListener listener = new SyncListener() {};
   Cancellation cancellation = new Cancellation();
 
   Settings() {}
@@ -38,6 +40,7 @@ final class Settings {
     addsColumns = other.addsColumns;
     timeout = other.timeout;
     progress = other.progress;
+    listener = other.listener;
     cancellation = other.cancellation;
   }
 }

@@ -10,6 +10,7 @@ import dev.tidemark.api.ScopeException;
 import dev.tidemark.api.Side;
 import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.SyncException;
+import dev.tidemark.api.SyncListener;
 import dev.tidemark.api.SyncPreview;
 import dev.tidemark.api.SyncProgress;
 import dev.tidemark.api.SyncProvider;
@@ -105,6 +106,11 @@ public final class SyncOrchestrator {
     return with(next -> next.progress = listener);
   }
 
+  /** Tells a listener what each sync moves, and how it ends. */
+  public SyncOrchestrator withListener(SyncListener listener) {
+    return with(next -> next.listener = listener);
+  }
+
   /** Lets another thread stop the sync. */
   public SyncOrchestrator withCancellation(Cancellation cancellation) {
     return with(next -> next.cancellation = cancellation);
@@ -118,7 +124,15 @@ public final class SyncOrchestrator {
   public SyncResult synchronize(Scope scope) {
     Call call = call(scope);
     SyncRun run = new SyncRun(call);
-    return call.withRetries(run::run);
+    SyncResult result;
+    try {
+      result = call.withRetries(run::run);
+    } catch (SyncException e) {
+      settings.listener.failed(scope, e, call.clock().elapsed());
+      throw e;
+    }
+    settings.listener.finished(result);
+    return result;
   }
 
   /** Returns what {@link #synchronize} would do now. It creates nothing and moves no row. */
@@ -151,6 +165,22 @@ public final class SyncOrchestrator {
     Call call = call(scope);
     SyncRun run = new SyncRun(call);
     return call.withRetries(() -> Verifier.repair(call, run, right));
+  }
+
+  /**
+   * Finds out whether a sync would have anything to do, at the cost of an idle one. It moves no
+   * rows, but provisions both sides as a first sync does.
+   */
+  public SyncOutlook outlook(Scope scope) {
+    Call call = call(scope);
+    Handshake handshake = new Handshake(call);
+    return call.withRetries(
+        () -> new SyncOutlook(handshake.open(), settings, handshake.hasProvisioned()));
+  }
+
+  /** Returns the provider of one side. */
+  public SyncProvider provider(Side side) {
+    return side == Side.LOCAL ? local : remote;
   }
 
   private Call call(Scope scope) {

@@ -118,6 +118,7 @@ final class Transfer {
       receipt = receiver.replica().apply(applyRequest(resolvers), feed, deadline);
     }
     meter.report();
+    settings.listener.transferred(link.remote().scope(), direction, meter.rows(), meter.bytes());
     if (isChanges()) {
       List<TableName> tables = pairs.stream().map(pair -> pair.table(to.other()).name()).toList();
       source

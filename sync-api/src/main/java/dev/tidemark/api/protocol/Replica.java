@@ -3,8 +3,11 @@ package dev.tidemark.api.protocol;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.schema.TableName;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +41,28 @@ public interface Replica {
             || remembered.equals(state.mark())
             || confirmHistory(remembered, deadline);
     return confirmed ? state : state(scope, peer);
+  }
+
+  /**
+   * Waits until one of the tables has a change past a tick that did not come from the reader, or is
+   * no longer provisioned. Returns false if that has not happened within the time, or some of it.
+   */
+  default boolean awaitChanges(
+      Scope scope,
+      ReplicaId reader,
+      List<TableName> tables,
+      long tick,
+      Duration wait,
+      Deadline deadline) {
+    long start = System.nanoTime();
+    while (!state(scope, reader).hasChangesAfter(tick, tables)) {
+      if (System.nanoTime() - start >= wait.toNanos()) {
+        return false;
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(40));
+      deadline.check();
+    }
+    return true;
   }
 
   /** Returns why {@link #prepare} would fail, changing nothing. Empty if it would not. */

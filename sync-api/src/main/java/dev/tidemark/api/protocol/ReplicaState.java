@@ -1,6 +1,7 @@
 package dev.tidemark.api.protocol;
 
 import dev.tidemark.api.schema.TableName;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -19,4 +20,13 @@ public record ReplicaState(
     @Nullable Mark mark,
     Map<TableName, TableState> tables,
     @Nullable Mark peerMark,
-    @Nullable String resumePoint) {}
+    @Nullable String resumePoint) {
+
+  /** Returns whether any of these tables may have changed after a tick. */
+  public boolean hasChangesAfter(long tick, List<TableName> names) {
+    return names.stream()
+        .map(tables::get)
+        .anyMatch(
+            table -> table == null || table.hasUnsealedChanges() || table.changedTick() > tick);
+  }
+}

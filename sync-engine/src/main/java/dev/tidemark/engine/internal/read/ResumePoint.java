@@ -15,13 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param step counts each table's deletes and then each table's live rows, in the order sent
  * @param byKey whether the position is a key of the table, or a slot and key of its versions
  */
-record ResumePoint(long feed, long tick, int step, boolean byKey, List<@Nullable Object> position) {
+public record ResumePoint(
+    long feed, long tick, int step, boolean byKey, List<@Nullable Object> position) {
 
   static ResumePoint start(long feed) {
     return new ResumePoint(feed, 0, -1, false, List.of());
   }
 
-  static ResumePoint parse(@Nullable String text, long feed) {
+  public static ResumePoint parse(@Nullable String text, long feed) {
     if (text == null) {
       return start(feed);
     }
@@ -32,7 +33,7 @@ record ResumePoint(long feed, long tick, int step, boolean byKey, List<@Nullable
     return point.feed == feed ? point : start(feed);
   }
 
-  String text() {
+  public String text() {
     Encoder out = new Encoder();
     out.fixed(feed);
     out.count(tick);
