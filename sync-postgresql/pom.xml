@@ -11,6 +11,11 @@
 
   <artifactId>sync-postgresql</artifactId>
   <name>Tidemark for PostgreSQL</name>
+  <description>Makes a PostgreSQL database a hub or a member.</description>
+
+  <properties>
+    <module.name>dev.tidemark.postgresql</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

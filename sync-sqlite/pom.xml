@@ -11,6 +11,11 @@
 
   <artifactId>sync-sqlite</artifactId>
   <name>Tidemark for SQLite</name>
+  <description>Makes a SQLite database a hub or a member.</description>
+
+  <properties>
+    <module.name>dev.tidemark.sqlite</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -11,6 +11,11 @@
 
   <artifactId>sync-sqlserver</artifactId>
   <name>Tidemark for SQL Server</name>
+  <description>Makes a SQL Server or Azure SQL database a hub or a member.</description>
+
+  <properties>
+    <module.name>dev.tidemark.sqlserver</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

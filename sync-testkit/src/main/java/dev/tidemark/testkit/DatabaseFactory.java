@@ -45,6 +45,31 @@ public interface DatabaseFactory {
    */
   List<String> auditTrigger(String table, String auditTable);
 
+  /**
+   * Makes a database an exact copy of another, as restoring a backup does. Both are of this
+   * factory, and neither has a connection in use.
+   */
+  void overwrite(TestDatabase target, TestDatabase source);
+
+  /** Switches off, or else drops, every trigger of a table. Returns what puts them back exactly. */
+  Runnable disableTriggers(TestDatabase database, String table);
+
+  /** Returns the statement that renames a column. */
+  default String renameColumn(String table, String column, String newName) {
+    return "ALTER TABLE %s RENAME COLUMN %s TO %s".formatted(table, column, newName);
+  }
+
+  /** Returns the statement that renames a table. */
+  default String renameTable(String table, String newName) {
+    return "ALTER TABLE %s RENAME TO %s".formatted(table, newName);
+  }
+
+  /** Gives a nullable column a wider type, which may hold placeholders. The triggers stay. */
+  default void widenColumn(TestDatabase database, String table, String column, String type) {
+    database.execute(
+        "ALTER TABLE %s ALTER COLUMN %s SET DATA TYPE %s".formatted(table, column, type));
+  }
+
   /** Returns a placeholder's SQL, with {@code %s} for its argument. */
   default String spell(Placeholder placeholder) {
     return placeholder.standardSql();

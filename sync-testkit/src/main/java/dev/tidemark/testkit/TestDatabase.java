@@ -41,6 +41,7 @@ public final class TestDatabase extends SqlRunner implements AutoCloseable {
     config.setDataSource(connections);
     config.setMaximumPoolSize(POOL_SIZE);
     config.setMinimumIdle(1);
+    config.setAllowPoolSuspension(true);
     this.pool = new HikariDataSource(config);
   }
 
@@ -99,6 +100,49 @@ public final class TestDatabase extends SqlRunner implements AutoCloseable {
   /** Runs a statement for each number from first to last, in one transaction. */
   public void fill(String sql, int first, int last, IntFunction<List<?>> parameters) {
     inTransaction(transaction -> transaction.batch(sql, first, last, parameters));
+  }
+
+  /** Returns a new database that is an exact copy, to use or to restore. The caller closes it. */
+  public TestDatabase copy() {
+    TestDatabase copy = factory().create();
+    try {
+      copy.restore(this);
+      return copy;
+    } catch (RuntimeException e) {
+      copy.close();
+      throw e;
+    }
+  }
+
+  /** Goes back to a {@link #copy}. Providers stay open, as when a server is restored under them. */
+  public void restore(TestDatabase backup) {
+    factory().overwrite(this, backup);
+  }
+
+  /** Runs writes that fire none of a table's triggers, as a bulk load does. */
+  public void pastTriggers(String table, Runnable writes) {
+    Runnable putBack = factory().disableTriggers(this, table);
+    try {
+      writes.run();
+    } finally {
+      putBack.run();
+    }
+  }
+
+  /** Closes the pool's connections, and opens none until some work is done. */
+  public void whileDisconnected(Runnable work) {
+    pool.getHikariPoolMXBean().suspendPool();
+    try {
+      pool.getHikariPoolMXBean().softEvictConnections();
+      work.run();
+    } finally {
+      pool.getHikariPoolMXBean().resumePool();
+    }
+  }
+
+  /** Returns the name that its factory gave it. */
+  public String name() {
+    return name;
   }
 
   /** Returns the database's structure, as JDBC reports it. */

@@ -66,6 +66,30 @@ public final class H2Databases implements DatabaseFactory {
   }
 
   @Override
+  public void overwrite(TestDatabase target, TestDatabase source) {
+    List<String> script = script(source, "SCRIPT");
+    target.execute("DROP ALL OBJECTS");
+    target.runScript(String.join("\n", script));
+  }
+
+  @Override
+  public Runnable disableTriggers(TestDatabase database, String table) {
+    List<String> triggers =
+        script(database, "SCRIPT NODATA TABLE " + table).stream()
+            .filter(statement -> statement.startsWith("CREATE FORCE TRIGGER"))
+            .toList();
+    for (String trigger : triggers) {
+      database.execute(
+          trigger.replaceFirst("(?s)CREATE FORCE (.*?\") (BEFORE|AFTER) .*", "DROP $1"));
+    }
+    return () -> database.execute(triggers);
+  }
+
+  private static List<String> script(TestDatabase database, String command) {
+    return database.column(command).stream().map(String::valueOf).toList();
+  }
+
+  @Override
   public String spell(Placeholder placeholder) {
     return switch (placeholder) {
       case CASELESS_TEXT -> "VARCHAR_IGNORECASE(%s)";

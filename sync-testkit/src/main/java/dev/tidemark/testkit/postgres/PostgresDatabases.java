@@ -72,6 +72,31 @@ public final class PostgresDatabases implements DatabaseFactory {
   }
 
   @Override
+  public void overwrite(TestDatabase target, TestDatabase source) {
+    source.whileDisconnected(
+        () ->
+            target.whileDisconnected(
+                () -> PostgresServer.shared().overwriteDatabase(target.name(), source.name())));
+  }
+
+  @Override
+  public Runnable disableTriggers(TestDatabase database, String table) {
+    List<String> enabling =
+        database
+            .column(
+                """
+                SELECT format('ALTER TABLE %s ENABLE %s TRIGGER %I', tgrelid::regclass,
+                  CASE tgenabled WHEN 'A' THEN 'ALWAYS' WHEN 'R' THEN 'REPLICA' END, tgname)
+                FROM pg_trigger WHERE tgrelid = ?::regclass AND NOT tgisinternal""",
+                table)
+            .stream()
+            .map(String::valueOf)
+            .toList();
+    database.execute("ALTER TABLE " + table + " DISABLE TRIGGER USER");
+    return () -> database.execute(enabling);
+  }
+
+  @Override
   public String spell(Placeholder placeholder) {
     return switch (placeholder) {
       case CASELESS_TEXT -> "VARCHAR(%s) COLLATE caseless";

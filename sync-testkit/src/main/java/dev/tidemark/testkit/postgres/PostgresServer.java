@@ -77,6 +77,12 @@ public final class PostgresServer implements AutoCloseable {
     execute(url, "drop database if exists " + name + " with (force)");
   }
 
+  /** Replaces a database with a copy of another, which nobody may be connected to. */
+  void overwriteDatabase(String name, String source) {
+    dropDatabase(name);
+    execute(url, "create database " + name + " template " + source);
+  }
+
   /** Returns the JDBC URL of one of its databases, with the user and the password. */
   public String url(String database) {
     return url.replaceFirst("^(jdbc:postgresql:(//[^/?]*/)?)[^?]*", "$1" + database);

@@ -85,6 +85,40 @@ public final class SqliteDatabases implements DatabaseFactory {
   }
 
   @Override
+  public void overwrite(TestDatabase target, TestDatabase source) {
+    Object file = source.value("SELECT file FROM pragma_database_list WHERE name = 'main'");
+    target.runScript("restore from '" + file + "'"); // The driver's own command.
+  }
+
+  @Override
+  public Runnable disableTriggers(TestDatabase database, String table) {
+    List<List<@Nullable Object>> triggers =
+        database.rows(
+            "SELECT name, sql FROM sqlite_master WHERE type = 'trigger' AND tbl_name = ?"
+                + " COLLATE NOCASE ORDER BY rowid",
+            table);
+    triggers.forEach(trigger -> database.execute("DROP TRIGGER \"" + trigger.get(0) + "\""));
+    return () -> triggers.forEach(trigger -> database.execute(String.valueOf(trigger.get(1))));
+  }
+
+  /** No statement changes a type, so this edits the table's definition in the catalog. */
+  @Override
+  public void widenColumn(TestDatabase database, String table, String column, String type) {
+    String named = " WHERE type = 'table' AND name = '" + table + "' COLLATE NOCASE";
+    String widened =
+        String.valueOf(database.value("SELECT sql FROM sqlite_master" + named))
+            .replaceFirst("(?i)([(,]\\s*\"?" + column + "\"?\\s+)\\w+(\\([^)]*\\))?", "$1" + type);
+    long version = database.number("PRAGMA schema_version");
+    database.inTransaction(
+        host ->
+            host.execute(
+                "PRAGMA writable_schema = ON",
+                "UPDATE sqlite_master SET sql = '" + widened.replace("'", "''") + "'" + named,
+                "PRAGMA schema_version = " + (version + 1),
+                "PRAGMA writable_schema = RESET"));
+  }
+
+  @Override
   public String spell(Placeholder placeholder) {
     return switch (placeholder) {
       case INT -> "INT"; // An INTEGER PRIMARY KEY would draw numbers.

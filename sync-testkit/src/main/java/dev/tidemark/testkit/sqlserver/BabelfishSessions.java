@@ -29,6 +29,10 @@ final class BabelfishSessions implements DataSource {
       "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCK_TIMEOUT -1;"
           + " SET XACT_ABORT OFF; SET NOCOUNT OFF; SET QUOTED_IDENTIFIER ON; USE master";
 
+  // SQL Server caches the plan of a statement by its text, and Babelfish only by its handle.
+  private static final String KEEP_PLANS =
+      ";disableStatementPooling=false;statementPoolingCacheSize=200";
+
   private final String url;
   private final String database;
 
@@ -40,7 +44,7 @@ final class BabelfishSessions implements DataSource {
   @Override
   public Connection getConnection() throws SQLException {
     Connection idle = IDLE.pollFirst();
-    Connection session = idle == null ? DriverManager.getConnection(url) : idle;
+    Connection session = idle == null ? DriverManager.getConnection(url + KEEP_PLANS) : idle;
     session.setCatalog(database);
     Server.run(session, START);
     AtomicBoolean closed = new AtomicBoolean();

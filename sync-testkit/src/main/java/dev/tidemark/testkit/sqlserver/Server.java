@@ -11,7 +11,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Properties;
-import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -62,8 +61,7 @@ final class Server {
         : new DriverDataSource(url(database), null, new Properties(), null, null);
   }
 
-  String createDatabase(boolean readCommittedSnapshot) {
-    String name = "tidemark_" + UUID.randomUUID().toString().substring(0, 8);
+  void createDatabase(String name, boolean readCommittedSnapshot) {
     administer("CREATE DATABASE " + name);
     if (!babelfish) {
       administer("ALTER DATABASE " + name + " SET ALLOW_SNAPSHOT_ISOLATION ON");
@@ -73,7 +71,6 @@ final class Server {
               + " SET READ_COMMITTED_SNAPSHOT "
               + (readCommittedSnapshot ? "ON" : "OFF"));
     }
-    return name;
   }
 
   void dropDatabase(String name) {

@@ -15,6 +15,8 @@ import java.time.format.DateTimeFormatter;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * and skips the test without it: {@code new SqlServerDatabases(SqlServerSyncProvider::of)}.
  */
 public final class SqlServerDatabases implements DatabaseFactory {
+  private static final Map<String, Definitions> DEFINITIONS = new ConcurrentHashMap<>();
+
   private final Function<DataSource, SyncProvider> providers;
   private final boolean readCommittedSnapshot;
 
@@ -71,9 +75,16 @@ public final class SqlServerDatabases implements DatabaseFactory {
   @Override
   public TestDatabase create() {
     Server server = Server.shared();
-    String name = server.createDatabase(readCommittedSnapshot);
+    String name = "tidemark_" + UUID.randomUUID().toString().substring(0, 8);
+    server.createDatabase(name, readCommittedSnapshot);
     return new TestDatabase(
-        this, name, server.connectionsTo(name), () -> server.dropDatabase(name));
+        this,
+        name,
+        definitionsOf(name).watch(server.connectionsTo(name)),
+        () -> {
+          DEFINITIONS.remove(name);
+          server.dropDatabase(name);
+        });
   }
 
   @Override
@@ -97,6 +108,52 @@ public final class SqlServerDatabases implements DatabaseFactory {
       limits.put(Capability.UNBLOCKED_READS, "it reads with locks");
     }
     return limits;
+  }
+
+  private static Definitions definitionsOf(String database) {
+    return DEFINITIONS.computeIfAbsent(database, unused -> new Definitions());
+  }
+
+  @Override
+  public void overwrite(TestDatabase target, TestDatabase source) {
+    target.whileDisconnected(
+        () -> {
+          Server.shared().dropDatabase(target.name());
+          Server.shared().createDatabase(target.name(), readCommittedSnapshot);
+        });
+    definitionsOf(target.name()).statements().clear();
+    definitionsOf(source.name()).statements().forEach(target::runScript);
+    RowCopier.copy(source, target);
+  }
+
+  @Override
+  public Runnable disableTriggers(TestDatabase database, String table) {
+    // Babelfish takes ALL to include the triggers behind its foreign keys.
+    List<String> triggers =
+        database
+            .column(
+                "SELECT quotename(name) FROM sys.triggers WHERE parent_id = object_id(?)", table)
+            .stream()
+            .map(name -> " TRIGGER " + name)
+            .toList();
+    triggers.forEach(trigger -> database.execute("ALTER TABLE " + table + " DISABLE" + trigger));
+    return () ->
+        triggers.forEach(trigger -> database.execute("ALTER TABLE " + table + " ENABLE" + trigger));
+  }
+
+  @Override
+  public String renameColumn(String table, String column, String newName) {
+    return "EXEC sp_rename '%s.%s', '%s', 'COLUMN'".formatted(table, column, newName);
+  }
+
+  @Override
+  public String renameTable(String table, String newName) {
+    return "EXEC sp_rename '%s', '%s', 'OBJECT'".formatted(table, newName);
+  }
+
+  @Override
+  public void widenColumn(TestDatabase database, String table, String column, String type) {
+    database.execute("ALTER TABLE %s ALTER COLUMN %s %s".formatted(table, column, type));
   }
 
   @Override
