@@ -3,11 +3,15 @@ package dev.tidemark.testkit;
 import dev.tidemark.api.CleanupResult;
 import dev.tidemark.api.ConflictLog;
 import dev.tidemark.api.Knowledge;
+import dev.tidemark.api.Migration;
 import dev.tidemark.api.ParkedRows;
+import dev.tidemark.api.ReplicaId;
+import dev.tidemark.api.ReplicaStatus;
 import dev.tidemark.api.Retention;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.StoreException;
 import dev.tidemark.api.SyncProvider;
+import dev.tidemark.api.TrackingEstimate;
 import dev.tidemark.api.protocol.Batch;
 import dev.tidemark.api.protocol.Replica;
 import java.util.List;
@@ -35,6 +39,7 @@ public final class FaultyLink implements SyncProvider {
     READ,
     APPLY,
     ACKNOWLEDGE,
+    KEYS,
     CONFIRM_HISTORY,
     RENEW_IDENTITY
   }
@@ -71,6 +76,20 @@ public final class FaultyLink implements SyncProvider {
   /** Lets this many more batches with rows cross, either way, and fails in place of the next. */
   public FaultyLink failAfterBatches(int batches) {
     return afterBatches(batches, this::cut);
+  }
+
+  /**
+   * Loses the nth message from now, counting from 1. Each call is two messages, its request and its
+   * answer, and each batch is one.
+   */
+  public FaultyLink failAtMessage(int nth) {
+    return atMessage(nth, this::cut);
+  }
+
+  /** Runs an action once, before the nth message from now arrives. */
+  public FaultyLink atMessage(int nth, Runnable action) {
+    events.atMessage(nth, action);
+    return this;
   }
 
   /** Lets this many more batches with rows cross, and holds the next until the pause is closed. */
@@ -152,6 +171,31 @@ public final class FaultyLink implements SyncProvider {
   @Override
   public CleanupResult cleanUp(Retention retention) {
     return target.cleanUp(retention);
+  }
+
+  @Override
+  public ReplicaStatus status() {
+    return target.status();
+  }
+
+  @Override
+  public void retire(ReplicaId member) {
+    target.retire(member);
+  }
+
+  @Override
+  public List<TrackingEstimate> estimateTracking(Scope scope) {
+    return target.estimateTracking(scope);
+  }
+
+  @Override
+  public void migrate(List<String> tables, Migration migration) {
+    target.migrate(tables, migration);
+  }
+
+  @Override
+  public void restoreTracking() {
+    target.restoreTracking();
   }
 
   @Override

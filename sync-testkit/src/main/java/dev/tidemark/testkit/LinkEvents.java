@@ -16,6 +16,8 @@ final class LinkEvents {
   final Queue<Call> calls = new ConcurrentLinkedQueue<>();
   private final Queue<Hook> atBatch = new ConcurrentLinkedQueue<>();
   private final AtomicLong batches = new AtomicLong();
+  private final Queue<Hook> atMessage = new ConcurrentLinkedQueue<>();
+  private final AtomicLong messages = new AtomicLong();
 
   /** An action, and the call or the number of the batch that sets it off. */
   record Hook(Object occasion, Runnable action) {}
@@ -24,7 +26,12 @@ final class LinkEvents {
     atBatch.add(new Hook(batches.get() + count, action));
   }
 
+  void atMessage(int nth, Runnable action) {
+    atMessage.add(new Hook(messages.get() + nth, action));
+  }
+
   void clear() {
+    atMessage.clear();
     before.clear();
     after.clear();
     atBatch.clear();
@@ -33,16 +40,19 @@ final class LinkEvents {
   void starting(Call call) {
     calls.add(call);
     fire(before, call);
+    fire(atMessage, messages.incrementAndGet());
   }
 
   void finished(Call call) {
     fire(after, call);
+    fire(atMessage, messages.incrementAndGet());
   }
 
   void crossing(Batch batch) {
     if (batch.rows() > 0) {
       fire(atBatch, batches.getAndIncrement());
     }
+    fire(atMessage, messages.incrementAndGet());
     taps.forEach(tap -> tap.accept(batch));
   }
 

@@ -4,6 +4,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.Row;
+import dev.tidemark.api.Scope;
+import dev.tidemark.api.SyncProvider;
+import dev.tidemark.engine.SyncOrchestrator;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,6 +71,28 @@ public final class ReplicasAssert extends AbstractAssert<ReplicasAssert, List<Te
     }
     if (!differences.isEmpty()) {
       throw failure("The replicas differ.%s", differences);
+    }
+    return this;
+  }
+
+  /**
+   * Asserts that the replicas hold the same rows in every table of a scope, that none is parked,
+   * and that another sync with the first replica sends nothing. The scope must select whole tables
+   * under the same names; compare a filtered member's rows by a query.
+   */
+  public ReplicasAssert haveConverged(Scope scope) {
+    SyncProvider first = actual.get(0).provider();
+    haveEqualRows(
+        first.replica().state(scope, null).schema().tables().stream()
+            .map(table -> table.name().toString())
+            .toList());
+    for (TestDatabase replica : actual) {
+      assertThat(replica.provider().parkedRows().list()).as("rows parked in %s", replica).isEmpty();
+    }
+    for (TestDatabase other : actual.subList(1, actual.size())) {
+      assertThat(SyncOrchestrator.between(other.provider(), first).synchronize(scope).sentRows())
+          .as("rows that one more sync of %s sends", other)
+          .isZero();
     }
     return this;
   }
