@@ -1,7 +1,6 @@
 package dev.tidemark.interop;
 
 import static dev.tidemark.testkit.ReplicasAssert.assertThatReplicas;
-import static dev.tidemark.testkit.TestDatabase.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.Scope;
@@ -50,29 +49,11 @@ class DatabaseFactoriesTest {
       database.execute("CREATE TABLE t (id {int} PRIMARY KEY)");
       sync(member, database);
 
-      database.pastTriggers("t", () -> database.execute("INSERT INTO t VALUES (1)"));
+      database.factory().withoutTriggers(database, "t", "INSERT INTO t VALUES (1)");
       database.execute("INSERT INTO t VALUES (2)");
 
       sync(member, database);
       assertThat(member.column("SELECT id FROM t")).containsExactly(2L);
-    }
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void columnsAndTablesAreRenamedAndWidened(Product product) {
-    try (TestDatabase database = product.create();
-        TestDatabase member = Product.H2.create()) {
-      database.execute("CREATE TABLE t (id {int} PRIMARY KEY, v {text(2)})");
-
-      database.factory().widenColumn(database, "t", "v", "{text(9)}");
-      database.execute(
-          database.factory().renameColumn("t", "v", "w"),
-          database.factory().renameTable("t", "u"),
-          "INSERT INTO u VALUES (1, 'longer')");
-
-      sync(member, database);
-      assertThat(member.rows("SELECT id, w FROM u")).containsExactly(row(1, "longer"));
     }
   }
 

@@ -8,6 +8,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import javax.sql.DataSource;
@@ -54,20 +55,49 @@ public interface DatabaseFactory {
   /** Switches off, or else drops, every trigger of a table. Returns what puts them back exactly. */
   Runnable disableTriggers(TestDatabase database, String table);
 
-  /** Returns the statement that renames a column. */
-  default String renameColumn(String table, String column, String newName) {
-    return "ALTER TABLE %s RENAME COLUMN %s TO %s".formatted(table, column, newName);
+  /** Runs statements that fire none of a table's triggers, as a bulk load does. */
+  default void withoutTriggers(TestDatabase database, String table, String... statements) {
+    Runnable putBack = disableTriggers(database, table);
+    try {
+      database.execute(statements);
+    } finally {
+      putBack.run();
+    }
   }
 
-  /** Returns the statement that renames a table. */
-  default String renameTable(String table, String newName) {
-    return "ALTER TABLE %s RENAME TO %s".formatted(table, newName);
+  /** Leaves a table without working triggers. */
+  default void dropTrackingTrigger(TestDatabase database, String table) {
+    disableTriggers(database, table);
   }
 
-  /** Gives a nullable column a wider type, which may hold placeholders. The triggers stay. */
-  default void widenColumn(TestDatabase database, String table, String column, String type) {
-    database.execute(
+  /** Returns the statements that rename a column. */
+  default List<String> renameColumn(String table, String from, String to) {
+    return List.of("ALTER TABLE %s RENAME COLUMN %s TO %s".formatted(table, from, to));
+  }
+
+  /** Returns the statements that rename a table. */
+  default List<String> renameTable(String from, String to) {
+    return List.of("ALTER TABLE %s RENAME TO %s".formatted(from, to));
+  }
+
+  /** Returns the statements that give a nullable column a wider type. */
+  default List<String> changeType(String table, String column, String type) {
+    return List.of(
         "ALTER TABLE %s ALTER COLUMN %s SET DATA TYPE %s".formatted(table, column, type));
+  }
+
+  /**
+   * Returns the statements that give a table another primary key, by building it anew.
+   *
+   * @param columns the definitions of all its columns
+   */
+  default List<String> changePrimaryKey(String table, String columns, String keyColumns) {
+    List<String> statements = new ArrayList<>();
+    statements.add("CREATE TABLE rebuilt (%s, PRIMARY KEY (%s))".formatted(columns, keyColumns));
+    statements.add("INSERT INTO rebuilt SELECT * FROM " + table);
+    statements.add("DROP TABLE " + table);
+    statements.addAll(renameTable("rebuilt", table));
+    return statements;
   }
 
   /** Returns a placeholder's SQL, with {@code %s} for its argument. */

@@ -119,16 +119,6 @@ public final class TestDatabase extends SqlRunner implements AutoCloseable {
     factory().overwrite(this, backup);
   }
 
-  /** Runs writes that fire none of a table's triggers, as a bulk load does. */
-  public void pastTriggers(String table, Runnable writes) {
-    Runnable putBack = factory().disableTriggers(this, table);
-    try {
-      writes.run();
-    } finally {
-      putBack.run();
-    }
-  }
-
   /** Closes the pool's connections, and opens none until some work is done. */
   public void whileDisconnected(Runnable work) {
     pool.getHikariPoolMXBean().suspendPool();

@@ -101,21 +101,10 @@ public final class SqliteDatabases implements DatabaseFactory {
     return () -> triggers.forEach(trigger -> database.execute(String.valueOf(trigger.get(1))));
   }
 
-  /** No statement changes a type, so this edits the table's definition in the catalog. */
+  /** A column takes values of any size as it is. */
   @Override
-  public void widenColumn(TestDatabase database, String table, String column, String type) {
-    String named = " WHERE type = 'table' AND name = '" + table + "' COLLATE NOCASE";
-    String widened =
-        String.valueOf(database.value("SELECT sql FROM sqlite_master" + named))
-            .replaceFirst("(?i)([(,]\\s*\"?" + column + "\"?\\s+)\\w+(\\([^)]*\\))?", "$1" + type);
-    long version = database.number("PRAGMA schema_version");
-    database.inTransaction(
-        host ->
-            host.execute(
-                "PRAGMA writable_schema = ON",
-                "UPDATE sqlite_master SET sql = '" + widened.replace("'", "''") + "'" + named,
-                "PRAGMA schema_version = " + (version + 1),
-                "PRAGMA writable_schema = RESET"));
+  public List<String> changeType(String table, String column, String type) {
+    return List.of();
   }
 
   @Override

@@ -47,10 +47,11 @@ final class RowCopier {
     String insert =
         "INSERT INTO %1$s (%2$s) SELECT %2$s FROM %3$s.%1$s".formatted(table, names, source.name());
     boolean identity = columns.stream().anyMatch(column -> Boolean.TRUE.equals(column.get(2)));
-    target.pastTriggers(
-        table,
-        () ->
-            target.runScript(
-                identity ? target.factory().withExplicitIdentity(table, insert) : insert));
+    Runnable putBack = target.factory().disableTriggers(target, table);
+    try {
+      target.runScript(identity ? target.factory().withExplicitIdentity(table, insert) : insert);
+    } finally {
+      putBack.run();
+    }
   }
 }

@@ -142,18 +142,18 @@ public final class SqlServerDatabases implements DatabaseFactory {
   }
 
   @Override
-  public String renameColumn(String table, String column, String newName) {
-    return "EXEC sp_rename '%s.%s', '%s', 'COLUMN'".formatted(table, column, newName);
+  public List<String> renameColumn(String table, String from, String to) {
+    return List.of("EXEC sp_rename '%s.%s', '%s', 'COLUMN'".formatted(table, from, to));
   }
 
   @Override
-  public String renameTable(String table, String newName) {
-    return "EXEC sp_rename '%s', '%s', 'OBJECT'".formatted(table, newName);
+  public List<String> renameTable(String from, String to) {
+    return List.of("EXEC sp_rename '%s', '%s', 'OBJECT'".formatted(from, to));
   }
 
   @Override
-  public void widenColumn(TestDatabase database, String table, String column, String type) {
-    database.execute("ALTER TABLE %s ALTER COLUMN %s %s".formatted(table, column, type));
+  public List<String> changeType(String table, String column, String type) {
+    return List.of("ALTER TABLE %s ALTER COLUMN %s %s".formatted(table, column, type));
   }
 
   @Override
