@@ -31,6 +31,8 @@ class H2SliceSimulatorTest {
     "250, a refused insert over the member's own delete is evicted",
     "646, an access row to a deleted row is not parked for good",
     "733, a delete that meets an eviction is reported",
+    "798, a child under an evicted parent is turned away",
+    "928, a child under an evicted parent is evicted below",
     "1097, a cleanup keeps a delete for a parent that has read nothing yet"
   })
   void rareHistoriesKeepThePromises(long seed, String name) {

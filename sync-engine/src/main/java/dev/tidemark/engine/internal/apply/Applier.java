@@ -49,6 +49,7 @@ final class Applier {
     cascades.record();
     record(work, plans.stream().filter(plan -> plan.problem == null).toList());
     if (stage == Stage.LAST_RESORT) {
+      Strays.turnAway(work, plans);
       new DeletedParents(work).settle(plans);
     }
     for (Map.Entry<TargetTable, List<RowPlan>> each : tables.entrySet()) {

@@ -91,6 +91,9 @@ final class Decider {
         && verdict != Arbiter.Verdict.TWO_ROWS) {
       return;
     }
+    if (verdict == Arbiter.Verdict.ASK && ExcludedColumns.letThrough(work, plan, mine, other)) {
+      return;
+    }
     if (mergesColumns(verdict, mine, other)) {
       new ColumnMerge(work, plan, mine, other).run();
       return;
@@ -103,8 +106,10 @@ final class Decider {
           // The row is only absent here. A delete from below can no longer reach it, and is
           // reported.
           resolving.pick(plan, held, true, ConflictKind.OUTSIDE_FILTER);
+        } else if (isKnownOnlyHere(held)) {
+          take(plan, incoming); // A joined version would have to go back to the source.
         } else {
-          plan.become(plan.before, join(held, incoming.version()));
+          plan.become(plan.before, Arbiter.joined(held, incoming.version()));
         }
       }
       case HELD_WINS -> resolving.pick(plan, held, true, null);
@@ -139,19 +144,12 @@ final class Decider {
     plan.asSent = trusted;
   }
 
-  /**
-   * A row that was set aside at a first sync, and then proves equal, has the baseline after all.
-   */
-  private Version join(Version held, Version incoming) {
-    boolean onlyEverHere =
-        held.kind() == Version.Kind.BASELINE
-            && held.vector().size() == 1
-            && held.origin().replica().equals(work.tx().ledger().id);
-    return onlyEverHere
-            && incoming.kind() == held.kind()
-            && incoming.vector().equals(ledger.baseline)
-        ? incoming
-        : Arbiter.joined(held, incoming);
+  /** Returns whether it is this replica's own baseline, and no other was given that. */
+  private boolean isKnownOnlyHere(Version held) {
+    return held.kind() == Version.Kind.BASELINE
+        && held.vector().size() == 1
+        && held.origin().replica().equals(work.tx().ledger().id)
+        && !(ledger.baselineShared && ledger.baseline.covers(held.vector()));
   }
 
   private @Nullable Problem obstacle(RowPlan plan) {

@@ -26,6 +26,11 @@ final class Evictions {
     return version.kind() == Version.Kind.EVICTED;
   }
 
+  static Version evicted(Version held) {
+    return new Version(
+        held.vector(), held.origin(), held.time(), held.birth(), Version.Kind.EVICTED);
+  }
+
   /** Returns whether the row was evicted here and now comes from above, whatever its version. */
   boolean returns(RowPlan plan) {
     return plan.stored != null && isEviction(plan.stored.version()) && work.side() == Side.LOCAL;
@@ -45,9 +50,7 @@ final class Evictions {
           List.of(new Resolving(work).loser(plan, ConflictKind.OUTSIDE_FILTER, null, plan.before));
     }
     Version held = requireNonNull(plan.heldVersion(work.tx().ledger()));
-    plan.become(
-        null,
-        new Version(held.vector(), held.origin(), held.time(), held.birth(), Version.Kind.EVICTED));
+    plan.become(null, evicted(held));
     plan.asSent = true;
     ledger.partial = true;
     table.evicted = true;

@@ -51,17 +51,10 @@ final class KeyClashes {
   private void parkChildren(TargetTable table, ForeignKey key, List<RowPlan> plans)
       throws SQLException {
     TrackedTable parent = work.schema().table(key.parent());
-    List<String> parentKey = parent.schema().primaryKey();
-    if (!key.parentColumns().containsAll(parentKey) || !table.columns.containsAll(key.columns())) {
+    int[] columns = referringColumns(table, key, parent);
+    if (columns.length == 0) {
       return;
     }
-    int[] columns =
-        table
-            .schema()
-            .positionsOf(
-                parentKey.stream()
-                    .map(name -> key.columns().get(key.parentColumns().indexOf(name)))
-                    .toList());
     Map<ReplicaId, Map<RowPlan, RowKey>> parents = new HashMap<>();
     for (RowPlan plan : plans) {
       Incoming incoming = requireNonNull(plan.incoming);
@@ -96,5 +89,19 @@ final class KeyClashes {
         }
       }
     }
+  }
+
+  /** Returns where a table's rows hold their parent's primary key. Empty if they do not. */
+  static int[] referringColumns(TargetTable table, ForeignKey key, TrackedTable parent) {
+    List<String> parentKey = parent.schema().primaryKey();
+    if (!key.parentColumns().containsAll(parentKey) || !table.columns.containsAll(key.columns())) {
+      return new int[0];
+    }
+    return table
+        .schema()
+        .positionsOf(
+            parentKey.stream()
+                .map(name -> key.columns().get(key.parentColumns().indexOf(name)))
+                .toList());
   }
 }

@@ -132,6 +132,10 @@ final class Tangle {
     boolean mayYetArrive =
         parentTable != null
             && (parentTable.group == table.group || work.ledger(parentTable).parkedRows() > 0);
+    Problem.Kind unmet =
+        Strays.arePossible(work, table, parentTable)
+            ? Problem.Kind.UNDECIDED
+            : mayYetArrive ? Problem.Kind.WAITING : Problem.Kind.REFUSED;
     probes.forEach(
         (plan, values) -> {
           if (satisfied.contains(plan)) {
@@ -141,7 +145,7 @@ final class Tangle {
           if (parent == null) {
             plan.problem =
                 Problem.of(
-                    mayYetArrive ? Problem.Kind.WAITING : Problem.Kind.REFUSED,
+                    unmet,
                     "Its parent %s is not in table %s, as its foreign key on %s requires. Sync or insert the parent."
                         .formatted(
                             new Row(key.parentColumns(), Arrays.asList(values)),

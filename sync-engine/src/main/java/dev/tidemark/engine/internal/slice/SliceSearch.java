@@ -83,7 +83,7 @@ public final class SliceSearch {
     return keys;
   }
 
-  /** Returns the rows that were in the slice at some time, and have changed or may have moved. */
+  /** Returns the rows that may have been in the slice, and have changed or may have moved. */
   public Collection<Standing> touched(TableName name) throws SQLException {
     Collection<Standing> found = touched.get(name);
     if (found == null) {
@@ -94,7 +94,7 @@ public final class SliceSearch {
       for (KnownSchema.Reference grant : slicer.slice(name).grants()) {
         keys.addAll(slicer.targets(grant, moved(grant.child())));
       }
-      found = keep(name, keys, Standing::wasEverIn);
+      found = keep(name, keys, Standing::mayHaveBeenIn);
       touched.put(name, found);
     }
     return found;

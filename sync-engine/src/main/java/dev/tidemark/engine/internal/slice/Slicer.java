@@ -1,6 +1,8 @@
 package dev.tidemark.engine.internal.slice;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tidemark.api.ReplicaId;
@@ -25,15 +27,17 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells when rows have been in a member's slice. A row's departures say what its filtered columns
  * held at each tick, and it was in the slice while those met the filter, its parents were in, and
- * some row of each access table that referred to it was in. So a member hears of no key that was
- * never its own.
+ * some row of each access table that referred to it was in. That errs towards having been in, so
+ * that no row is left behind, and a {@link Proof} tells where it cannot have erred.
  */
 public final class Slicer {
   static final int CHUNK = 4096;
@@ -108,7 +112,7 @@ public final class Slicer {
     List<Standing> rows = new ArrayList<>();
     for (@Nullable Object[] each : values) {
       Standing row = new Standing(RowKey.of(each, false));
-      row.states.add(new Standing.State(each, Spans.of(0, Spans.NOW)));
+      row.states.add(new Standing.State(each, new Standing.Stay(0, Spans.NOW, 1), 0));
       rows.add(row);
     }
     narrow(name, rows);
@@ -146,7 +150,9 @@ public final class Slicer {
       standing.exists = row != null && (standing.version == null || !standing.version.deleted());
       long from = addDepartures(table, standing);
       if (row != null && standing.exists) {
-        standing.states.add(new Standing.State(filtered.pick(row), Spans.of(from, Spans.NOW)));
+        standing.states.add(
+            new Standing.State(
+                filtered.pick(row), new Standing.Stay(from, Spans.NOW, 1), past.since()));
       }
       standings.add(standing);
     }
@@ -156,23 +162,26 @@ public final class Slicer {
   /** Returns the tick since which the row has been as it is. */
   private long addDepartures(TrackedTable table, Standing standing) {
     long from = past.since();
-    long until = from;
-    for (Departure departure :
-        standing.version == null ? List.<Departure>of() : standing.version.departures()) {
-      if (departure.tick() > until) {
-        from = until;
-        until = departure.tick();
-        standing.lastMove = until;
-      }
-      Map<Integer, @Nullable Object> values = departure.values();
-      if (values != null && departure.tick() > past.since()) {
-        standing.states.add(
-            new Standing.State(
-                table.filterColumnIds().stream().map(values::get).toArray(),
-                Spans.of(from, until)));
-      }
+    if (standing.version == null || standing.version.departures().isEmpty()) {
+      return from;
     }
-    return until;
+    TreeMap<Long, List<Departure>> moves =
+        standing.version.departures().stream()
+            .collect(groupingBy(Departure::tick, TreeMap::new, toList()));
+    for (Map.Entry<Long, List<Departure>> move : moves.tailMap(from, false).entrySet()) {
+      Standing.Stay stay = new Standing.Stay(from, move.getKey(), move.getValue().size());
+      for (Departure departure : move.getValue()) {
+        Map<Integer, @Nullable Object> values = departure.values();
+        if (values != null) {
+          standing.states.add(
+              new Standing.State(
+                  table.filterColumnIds().stream().map(values::get).toArray(), stay, past.since()));
+        }
+      }
+      from = stay.until();
+      standing.lastMove = from;
+    }
+    return from;
   }
 
   private void narrow(TableName name, List<Standing> standings) throws SQLException {
@@ -184,8 +193,12 @@ public final class Slicer {
       for (Standing standing : standings) {
         for (Standing.State state : standing.states) {
           Standing parent = parents.get(target(reference, state.values));
-          state.spans = state.spans.and(parent == null ? Spans.NEVER : parent.spans());
-          standing.lastMove = Math.max(standing.lastMove, parent == null ? 0 : parent.lastMove);
+          if (parent == null) {
+            state.narrow(Spans.NEVER, Proof.NONE);
+          } else {
+            state.narrow(parent.spans(), parent.proof());
+            standing.lastMove = Math.max(standing.lastMove, parent.lastMove);
+          }
         }
         standing.states.removeIf(state -> state.spans.isEmpty());
       }
@@ -212,6 +225,7 @@ public final class Slicer {
     Set<RowKey> grants = children(grant, keys);
     grants.addAll(past.changedWith(connection, table(grant.child()), tags(grant, keys)));
     Map<RowKey, Spans> granted = new HashMap<>();
+    Map<RowKey, Proof> proofs = new HashMap<>();
     Map<RowKey, Long> grantedSince = new HashMap<>();
     for (Standing access : standings(grant.child(), grants).values()) {
       boolean own =
@@ -219,6 +233,10 @@ public final class Slicer {
       for (Standing.State state : access.states) {
         RowKey target = target(grant, state.values);
         granted.merge(target, own ? Spans.of(0, Spans.NOW) : state.spans, Spans::or);
+        proofs.merge(
+            target,
+            access.proof(each -> Objects.equals(target(grant, each.values), target)),
+            Proof::or);
         if (state.spans.reachesNow()) {
           grantedSince.merge(target, access.lastMove, Math::min);
         }
@@ -226,7 +244,8 @@ public final class Slicer {
     }
     for (Standing standing : standings) {
       Spans spans = granted.getOrDefault(standing.key, Spans.NEVER);
-      standing.states.forEach(state -> state.spans = state.spans.and(spans));
+      Proof proof = proofs.getOrDefault(standing.key, Proof.NONE);
+      standing.states.forEach(state -> state.narrow(spans, proof));
       standing.states.removeIf(state -> state.spans.isEmpty());
       standing.lastMove =
           Math.max(standing.lastMove, grantedSince.getOrDefault(standing.key, Spans.NOW));

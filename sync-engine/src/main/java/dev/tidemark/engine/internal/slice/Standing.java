@@ -1,10 +1,16 @@
 package dev.tidemark.engine.internal.slice;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.engine.internal.store.RowKey;
 import dev.tidemark.engine.internal.store.RowVersion;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** When one row has been in a slice, since the tick that a member has read up to. */
@@ -51,8 +57,31 @@ public final class Standing {
     return states.stream().anyMatch(state -> state.spans.reachesNow());
   }
 
-  public boolean wasEverIn() {
+  boolean mayHaveBeenIn() {
     return !spans().isEmpty();
+  }
+
+  public boolean wasCertainlyIn() {
+    return proof() != Proof.NONE;
+  }
+
+  Proof proof() {
+    // Nearly every row has not moved, and a slice may have many.
+    return states.size() == 1 && states.get(0).stay.candidates() == 1
+        ? states.get(0).proof
+        : proof(state -> true);
+  }
+
+  /** Returns what is certain of its having been selected in one of some states. */
+  Proof proof(Predicate<State> counts) {
+    Map<Stay, List<Proof>> stays =
+        states.stream()
+            .filter(counts)
+            .collect(groupingBy(state -> state.stay, mapping(state -> state.proof, toList())));
+    return stays.entrySet().stream()
+        .filter(stay -> stay.getValue().size() == stay.getKey().candidates())
+        .map(stay -> stay.getValue().stream().reduce(Proof.THROUGHOUT, Proof::weaker))
+        .reduce(Proof.NONE, Proof::or);
   }
 
   Spans spans() {
@@ -62,11 +91,31 @@ public final class Standing {
   /** What the filtered columns held for a while, and for how much of it the row was selected. */
   static final class State {
     final @Nullable Object[] values;
+    final Stay stay;
     Spans spans;
+    Proof proof;
 
-    State(@Nullable Object[] values, Spans spans) {
+    State(@Nullable Object[] values, Stay stay, long since) {
       this.values = values;
-      this.spans = spans;
+      this.stay = stay;
+      this.spans = Spans.of(stay.from(), stay.until());
+      this.proof =
+          stay.from() > since
+              ? Proof.ONCE
+              : stay.until() == Spans.NOW ? Proof.THROUGHOUT : Proof.AT_FIRST;
+    }
+
+    /** Keeps the part for which a row that it depends on was selected too. */
+    void narrow(Spans other, Proof otherProof) {
+      spans = spans.and(other);
+      proof = proof.and(otherProof);
     }
   }
+
+  /**
+   * The ticks between two moves of a row.
+   *
+   * @param candidates how many sets of values it may have had then; it had one of them
+   */
+  record Stay(long from, long until, int candidates) {}
 }

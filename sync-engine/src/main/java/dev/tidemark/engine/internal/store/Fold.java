@@ -9,12 +9,17 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The pending entries of one key, taken together. Their order in the log says nothing. */
 final class Fold {
   long time;
   boolean exists = true;
+
+  /** Whether an entry has no old values, as one from before the triggers logged them. */
+  boolean mayLackOldValues;
+
   private int insertsLessDeletes;
   private @Nullable Object @Nullable [] firstOld;
   private @Nullable BitSet varying;
@@ -36,6 +41,8 @@ final class Fold {
     for (int i = 0; i < old.length; i++) {
       varying.set(i, varying.get(i) || !Values.same(firstOld[i], old[i]));
     }
+    mayLackOldValues |=
+        old.length > filtered && Arrays.stream(old, filtered, old.length).allMatch(Objects::isNull);
     @Nullable Object[] values = Arrays.copyOf(old, filtered);
     filterValues.putIfAbsent(RowKey.of(values, false), values);
   }

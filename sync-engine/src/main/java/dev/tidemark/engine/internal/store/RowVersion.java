@@ -2,7 +2,10 @@ package dev.tidemark.engine.internal.store;
 
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.protocol.Version;
+import dev.tidemark.engine.internal.slice.EarlierVersion;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param tick the local tick at which the row last changed here
  * @param cameFrom the peer that sent exactly this version, or null if it was made here
  * @param departures what its filtered columns held earlier, oldest first
+ * @param earlier the versions that it still has for scopes that leave columns out, oldest first
  */
 public record RowVersion(
     RowKey key,
@@ -18,7 +22,18 @@ public record RowVersion(
     boolean deleted,
     long tick,
     @Nullable ReplicaId cameFrom,
-    List<Departure> departures) {
+    List<Departure> departures,
+    List<EarlierVersion> earlier) {
+
+  public RowVersion(
+      RowKey key,
+      Version version,
+      boolean deleted,
+      long tick,
+      @Nullable ReplicaId cameFrom,
+      List<Departure> departures) {
+    this(key, version, deleted, tick, cameFrom, departures, List.of());
+  }
 
   public RowVersion(
       RowKey key, Version version, boolean deleted, long tick, @Nullable ReplicaId cameFrom) {
@@ -28,6 +43,16 @@ public record RowVersion(
   /** Returns the same row under a version made here. */
   public RowVersion restamped(Version next, long now) {
     return new RowVersion(key, next, deleted, now, null, departures);
+  }
+
+  /** Returns the entry as it was when one of these columns last changed. */
+  public RowVersion seenThrough(Set<Integer> columns) {
+    for (EarlierVersion each : earlier) {
+      if (Collections.disjoint(each.changedSince(), columns)) {
+        return new RowVersion(key, each.version(), false, each.tick(), each.cameFrom());
+      }
+    }
+    return this;
   }
 
   /** Returns whether a peer, which has read up to a tick, has not had it. */

@@ -1,19 +1,22 @@
 package dev.tidemark.engine.internal.store;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.tidemark.api.Knowledge;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Dot;
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.engine.dialect.Capture;
+import dev.tidemark.engine.internal.slice.EarlierVersion;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,14 +114,18 @@ public final class Sealer {
                     old,
                     fold.earlierFilterValues(),
                     now == null ? null : Arrays.copyOf(now, filtered));
+        List<String> changed = changedColumns(fold, now);
         RowVersion sealed =
             new RowVersion(
                 key,
-                next(fold, old, baseline, now),
+                next(fold, old, baseline, changed),
                 !fold.exists,
                 tx.dot().tick(),
                 null,
-                departures);
+                departures,
+                changed == null || fold.mayLackOldValues
+                    ? List.of()
+                    : EarlierVersion.afterUpdate(table, ledger, old, changed));
         writer.put(sealed, old != null);
         ledger.changedTick = sealed.tick();
         tx.noteAuthored();
@@ -130,14 +137,24 @@ public final class Sealer {
     folds.clear();
   }
 
+  /** Returns the columns that an update has changed, or null if the row counts as a whole. */
+  private @Nullable List<String> changedColumns(Fold fold, @Nullable Object @Nullable [] now) {
+    if (!table.needs().merged() || fold.wasBorn() || now == null) {
+      return null;
+    }
+    return IntStream.range(0, now.length)
+        .filter(i -> fold.changed(i, now[i]))
+        .mapToObj(table.capture().watched()::get)
+        .toList();
+  }
+
   private Version next(
-      Fold fold, @Nullable RowVersion old, Version baseline, @Nullable Object @Nullable [] now) {
+      Fold fold, @Nullable RowVersion old, Version baseline, @Nullable List<String> changed) {
     Dot dot = tx.dot();
     // An insert does not inherit the baseline: it has not seen a row of that key elsewhere.
     Version ancestor = old != null ? old.version() : fold.wasBorn() ? null : baseline;
     // An evicted row lives on elsewhere, and this is another with its key. And a first sync may
-    // have
-    // taken a row for a baseline row while its insert was still pending.
+    // have taken a row for a baseline row while its insert was still pending.
     if (ancestor != null
         && (ancestor.kind() == Version.Kind.EVICTED
             || (fold.wasBorn() && ancestor.kind() == Version.Kind.BASELINE))) {
@@ -145,19 +162,23 @@ public final class Sealer {
     }
     Knowledge seen = ancestor == null ? Knowledge.EMPTY : ancestor.vector();
     Dot birth = fold.wasBorn() || ancestor == null ? dot : ancestor.birth();
+    Knowledge vector = seen.with(dot.replica(), dot.tick());
+    // Filling a new column keeps the origin, so that an edit which has seen that wins silently.
     Version version =
-        new Version(
-            seen.with(dot.replica(), dot.tick()), dot, fold.time, birth, Version.Kind.WRITE);
-    if (!table.needs().merged() || fold.wasBorn() || ancestor == null || now == null) {
-      return version;
-    }
-    Map<String, Dot> changed = new HashMap<>();
-    for (int i = 0; i < now.length; i++) {
-      if (fold.changed(i, now[i])) {
-        changed.put(table.capture().watched().get(i), dot);
-      }
-    }
-    return version.withEdits(ColumnEdits.with(ancestor, changed));
+        fold.time == Capture.FILLED && ancestor != null
+            ? new Version(
+                vector,
+                ancestor.origin(),
+                ancestor.time(),
+                birth,
+                Version.Kind.TOUCH_UP,
+                ancestor.edits())
+            : new Version(vector, dot, fold.time, birth, Version.Kind.WRITE);
+    return changed == null || ancestor == null
+        ? version
+        : version.withEdits(
+            ColumnEdits.with(
+                ancestor, changed.stream().collect(toMap(column -> column, column -> dot))));
   }
 
   /** Hears of each version that a seal makes. */

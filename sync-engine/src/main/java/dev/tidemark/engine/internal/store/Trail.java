@@ -128,8 +128,9 @@ public final class Trail {
       TableLedger ledger = tx.ledger().of(table);
       List<Departure> departures = new ArrayList<>(old == null ? List.of() : old.departures());
       Set<Long> tags = new HashSet<>(tagsOf(now));
-      for (@Nullable Object[] values : earlier) {
-        if (!Arrays.deepEquals(values, now)) {
+      // If it has been away and back, what it holds now may be what it held at first.
+      if (earlier.stream().anyMatch(values -> !Arrays.deepEquals(values, now))) {
+        for (@Nullable Object[] values : earlier) {
           departures.add(new Departure(tx.dot().tick(), values == null ? null : byId(values)));
           tags.addAll(tagsOf(values));
         }
