@@ -21,22 +21,19 @@ final class Backfills {
 
   /** Returns whether there was anything to fetch. */
   static boolean run(Link link, Settings settings, Deadline deadline) {
-    Map<Side, List<TablePair>> lacking = new EnumMap<>(Side.class);
-    for (TablePair pair : link.plan().pairs()) {
-      for (Side side : Side.values()) {
-        if (isDue(link, side, pair)) {
-          lacking.computeIfAbsent(side, unused -> new ArrayList<>()).add(pair);
-        }
+    boolean any = false;
+    // The remote side first: what it takes from the local side is then no difference to settle there.
+    for (Side side : List.of(Side.REMOTE, Side.LOCAL)) {
+      List<TablePair> pairs = link.plan().pairs().stream().filter(pair -> isDue(link, side, pair)).toList();
+      if (!pairs.isEmpty()) {
+        new Transfer(link, side, pairs, ApplyRequest.Purpose.BACKFILL, settings, deadline).run(pair -> settings.resolver);
+        any = true;
       }
     }
-    lacking.forEach(
-        (side, pairs) ->
-            new Transfer(link, side, pairs, ApplyRequest.Purpose.BACKFILL, settings, deadline)
-                .run(pair -> settings.resolver));
-    return !lacking.isEmpty();
+    return any;
   }
 
-  static boolean isDue(Link link, Side side, TablePair pair) {
+static boolean isDue(Link link, Side side, TablePair pair) {
     // A parent's columns are whole, whatever its children hold.
     return pair.travelsTo(side)
         && (side == Side.LOCAL || pair.share() == Share.WHOLE)

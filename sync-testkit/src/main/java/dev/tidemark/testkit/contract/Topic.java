@@ -1,5 +1,6 @@
 package dev.tidemark.testkit.contract;
 
+import dev.tidemark.api.ReplicaId;
 import static dev.tidemark.testkit.ReplicasAssert.assertThatReplicas;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -77,7 +78,11 @@ abstract class Topic {
     database.fill("INSERT INTO item VALUES (?, ?)", first, last, i -> List.of(i, "item " + i));
   }
 
-  final TestDatabase newMember() {
+  static ReplicaId idOf(TestDatabase database) {
+return database.provider().status().id().orElseThrow();
+}
+
+final TestDatabase newMember() {
     TestDatabase another = closeLater(suite.members().create());
     members.add(another);
     return another;

@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.apply;
 
+import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.api.ConflictKind;
@@ -66,41 +67,60 @@ final class Backfill {
 
   private void decide(RowPlan plan) throws SQLException {
     @Nullable Object[] sent = requireNonNull(plan.after);
-    @Nullable Object[] held = requireNonNull(plan.before);
-    @Nullable Object[] next = held.clone();
+    plan.after = requireNonNull(plan.before).clone();
     Version version = requireNonNull(plan.heldVersion(work.tx().ledger()));
-    boolean isLocal = work.side() == Side.LOCAL;
-    boolean sameVersion = version.vector().equals(requireNonNull(plan.incoming).version().vector());
-    boolean keepsOwn = false;
-    boolean losesOwn = false;
-    for (int column : columns) {
-      if (Values.same(held[column], sent[column])) {
-        continue;
-      }
-      if (Values.isBlank(held[column], table.schema().columns().get(column))) {
-        next[column] = isLocal || sameVersion ? sent[column] : held[column];
-      } else if (isLocal && (sent[column] == null || evictions.isUnsent(plan))) {
-        keepsOwn = true;
-      } else if (isLocal) {
-        next[column] = sent[column];
-        losesOwn = true;
-      } else {
-        // As a touch-up, the filled value would give way without a word.
-        keepsOwn |=
-            version.kind() == Version.Kind.TOUCH_UP
-                && !version.vector().covers(plan.incoming.version().vector());
+    int[] differing = IntStream.of(columns).filter(column -> !Values.same(requireNonNull(plan.before)[column], sent[column])).toArray();
+    if (work.side() == Side.LOCAL) {
+      fetch(plan, sent, differing, version);
+    } else {
+      gather(plan, sent, differing, version);
+    }
+  }
+
+  /** A hub fills its blanks from a member. */
+  private void gather(RowPlan plan, @Nullable Object[] sent, int[] differing, Version version) {
+    @Nullable Object[] next = requireNonNull(plan.after);
+    boolean clashes = false;
+    for (int column : differing) {
+      if (!Values.isBlank(sent[column], table.request.sourceColumns().get(column))) {
+        clashes |= !isBlank(next, column);
+        next[column] = isBlank(next, column) ? sent[column] : next[column];
       }
     }
-    plan.after = next;
-    plan.writes = !table.sameContent(held, next);
+    if (clashes && version.kind() == Version.Kind.TOUCH_UP) {
+      // As a touch-up, its own fill would give way without a word.
+      plan.become(next, new Resolving(work).ownWrite(version.vector(), version));
+    } else if (!table.sameContent(plan.before, next)) {
+      // Members that have fetched the column before must hear of it, and their edits not conflict.
+      plan.become(next, ReadBack.touchedUp(version, work.tx().dot()).withEdits(version.edits()));
+    }
+  }
+
+  /** A member takes the hub's values, except where it has written its own. */
+  private void fetch(RowPlan plan, @Nullable Object[] sent, int[] differing, Version version) throws SQLException {
+    @Nullable Object[] next = requireNonNull(plan.after);
+    boolean keepsOwn = false;
+    boolean losesOwn = false;
+    for (int column : differing) {
+      if (!isBlank(next, column) && (sent[column] == null || evictions.isUnsent(plan))) {
+        keepsOwn = true;
+      } else {
+        losesOwn |= !isBlank(next, column);
+        next[column] = sent[column];
+      }
+    }
+    plan.writes = !table.sameContent(plan.before, next);
     // Only a new version tells those members. A row that is behind will get one from its source.
-    boolean relays =
-        heldBelow && plan.writes && version.vector().covers(plan.incoming.version().vector());
+    boolean relays = heldBelow && plan.writes && version.vector().covers(requireNonNull(plan.incoming).version().vector());
     if (keepsOwn || relays) {
       plan.become(next, new Resolving(work).ownWrite(version.vector(), version));
     }
     if (losesOwn) {
-      plan.losers = List.of(new Resolving(work).loser(plan, ConflictKind.COLUMN_ADDED, next, held));
+      plan.losers = List.of(new Resolving(work).loser(plan, ConflictKind.COLUMN_ADDED, next, plan.before));
     }
+  }
+
+  private boolean isBlank(@Nullable Object[] row, int column) {
+    return Values.isBlank(row[column], table.schema().columns().get(column));
   }
 }

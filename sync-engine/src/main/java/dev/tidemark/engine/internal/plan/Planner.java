@@ -160,28 +160,15 @@ final class Planner {
         Share share = remote.shares().getOrDefault(there.name(), Share.WHOLE);
         ColumnMatcher matcher = new ColumnMatcher(here, there, way, listed, problems);
         Optional<TablePair> pair = matcher.match(share);
-        for (Column column : matcher.missingLocally()) {
-          if (gaps.addsColumn(
-              Side.LOCAL,
-              here.name(),
-              down.column(column.name()).orElse(column.name()),
-              column,
-              way)) {
-            toLocal.add(there, column);
-          }
-        }
+                Gaps.Lack localLack = new Gaps.Lack(Side.LOCAL, here, there, matcher.missingLocally(), down);
+        Gaps.Lack remoteLack = new Gaps.Lack(Side.REMOTE, there, here, matcher.missingRemotely(), up);
+        gaps.refuseRenames(localLack, remoteLack);
+        gaps.columnsToAdd(localLack, way).forEach(column -> toLocal.add(there, column));
         // A child may have columns of its own, which the remote side has left out.
-        for (Column column : share == Share.WHOLE ? matcher.missingRemotely() : List.<Column>of()) {
-          if (gaps.addsColumn(
-              Side.REMOTE,
-              there.name(),
-              up.column(column.name()).orElse(column.name()),
-              column,
-              way)) {
-            toRemote.add(here, column);
-          }
+        if (share == Share.WHOLE) {
+          gaps.columnsToAdd(remoteLack, way).forEach(column -> toRemote.add(here, column));
         }
-        boolean narrower = share == Share.WHOLE && !matcher.missingLocally().isEmpty();
+boolean narrower = share == Share.WHOLE && !matcher.missingLocally().isEmpty();
         pair.map(found -> narrower ? found.sharing(Share.FEWER_COLUMNS) : found)
             .ifPresent(pairs::add);
       }
