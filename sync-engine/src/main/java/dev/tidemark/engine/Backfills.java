@@ -6,10 +6,7 @@ import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Share;
 import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.engine.internal.plan.TablePair;
-import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -22,18 +19,21 @@ final class Backfills {
   /** Returns whether there was anything to fetch. */
   static boolean run(Link link, Settings settings, Deadline deadline) {
     boolean any = false;
-    // The remote side first: what it takes from the local side is then no difference to settle there.
+    // The remote side first: what it takes from the local side is then no difference to settle
+    // there.
     for (Side side : List.of(Side.REMOTE, Side.LOCAL)) {
-      List<TablePair> pairs = link.plan().pairs().stream().filter(pair -> isDue(link, side, pair)).toList();
+      List<TablePair> pairs =
+          link.plan().pairs().stream().filter(pair -> isDue(link, side, pair)).toList();
       if (!pairs.isEmpty()) {
-        new Transfer(link, side, pairs, ApplyRequest.Purpose.BACKFILL, settings, deadline).run(pair -> settings.resolver);
+        new Transfer(link, side, pairs, ApplyRequest.Purpose.BACKFILL, settings, deadline)
+            .run(pair -> settings.resolver);
         any = true;
       }
     }
     return any;
   }
 
-static boolean isDue(Link link, Side side, TablePair pair) {
+  static boolean isDue(Link link, Side side, TablePair pair) {
     // A parent's columns are whole, whatever its children hold.
     return pair.travelsTo(side)
         && (side == Side.LOCAL || pair.share() == Share.WHOLE)

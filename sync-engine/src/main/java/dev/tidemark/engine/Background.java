@@ -8,8 +8,6 @@ import dev.tidemark.api.protocol.Deadline;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -19,18 +17,18 @@ import java.util.function.Supplier;
 /** Runs one side's reading on a thread of its own, while the caller works with the other. */
 final class Background {
   private static final long POLL_MILLIS = 50;
-  private static final ExecutorService READERS =
-      Executors.newCachedThreadPool(
-          task -> {
-            Thread thread = new Thread(task, "tidemark-reader");
-            thread.setDaemon(true);
-            return thread;
-          });
 
   private Background() {}
 
   static <T> CompletableFuture<T> start(Supplier<T> work) {
-    return CompletableFuture.supplyAsync(work, READERS);
+    return CompletableFuture.supplyAsync(work, Background::onNewThread);
+  }
+
+  // A thread costs little beside the reading of a batch, and this way none outlives its sync.
+  private static void onNewThread(Runnable work) {
+    Thread thread = new Thread(work, "tidemark-reader");
+    thread.setDaemon(true);
+    thread.start();
   }
 
   static <T> T await(CompletableFuture<T> result, Deadline deadline) {

@@ -4,7 +4,6 @@ import dev.tidemark.engine.dialect.Capture;
 import dev.tidemark.engine.dialect.Failure;
 import dev.tidemark.engine.dialect.Jdbc;
 import dev.tidemark.engine.dialect.Transactions;
-import dev.tidemark.h2.internal.CaptureTrigger;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -24,10 +23,11 @@ final class H2Transactions implements Transactions {
         access == Access.SNAPSHOT
             ? Constants.TRANSACTION_SNAPSHOT
             : Connection.TRANSACTION_READ_COMMITTED;
+    connection.setAutoCommit(access == Access.PEEK);
+    // Last, since nothing would undo it after a failure here.
     if (before != wanted) {
       connection.setTransactionIsolation(wanted);
     }
-    connection.setAutoCommit(access == Access.PEEK);
     return () -> {
       if (before != wanted) {
         connection.setTransactionIsolation(before);
@@ -35,11 +35,9 @@ final class H2Transactions implements Transactions {
     };
   }
 
-  // The SET statement would make every session parse its queries again; the function does not.
   @Override
   public void mute(Connection connection, @Nullable Capture capture) throws SQLException {
-    String sql = "select set(@\"" + CaptureTrigger.MUTED + "\", nullif(cast(? as int), 0))";
-    Jdbc.queryLong(connection, sql, capture == null ? 0 : capture.id());
+    Jdbc.queryLong(connection, Routine.MUTE.call(), capture == null ? 0 : capture.id());
   }
 
   // H2 writes commits to disk in the background, and a tick must never be issued twice.
@@ -53,7 +51,10 @@ final class H2Transactions implements Transactions {
     return switch (error.getErrorCode()) {
       case ErrorCode.REFERENTIAL_INTEGRITY_VIOLATED_PARENT_MISSING_1 -> Failure.REFERENCE;
       case ErrorCode.CONCURRENT_UPDATE_1 -> Failure.BUSY;
-      case ErrorCode.CONNECTION_BROKEN_1 -> Failure.DISCONNECTED;
+      case ErrorCode.CONNECTION_BROKEN_1,
+          ErrorCode.DATABASE_IS_CLOSED,
+          ErrorCode.DATABASE_CALLED_AT_SHUTDOWN ->
+          Failure.DISCONNECTED;
       case ErrorCode.ERROR_EXECUTING_TRIGGER_3, ErrorCode.EXCEPTION_IN_FUNCTION_1 ->
           Failure.BAD_ROW;
       // H2 has no code 0: it is an exception that a host's trigger made itself.

@@ -7,6 +7,7 @@ import java.util.Collections;
 enum Routine {
   CATALOG_STAMP("catalogStamp", 0),
   FLUSH("flush", 0),
+  MUTE("mute", 1),
   BLOCKS_OTHERS("blocksOthers", 0),
   AWAIT_WRITERS("awaitWriters", 2),
   ESTIMATE_ROWS("estimateRows", 2),

@@ -38,7 +38,11 @@ public abstract class Ddl {
   /** Returns what must exist before any tracking table, such as their schema. */
   public abstract List<String> install();
 
-  /** Returns what undoes {@link #install}, once all tracking tables are dropped. */
+  /**
+   * Returns what undoes {@link #install}, once all tracking tables are dropped. If statements are
+   * not {@link #isTransactional transactional}, it is one that drops the shared tables too, so that
+   * no failure leaves some of them behind.
+   */
   public abstract List<String> uninstall();
 
   /**

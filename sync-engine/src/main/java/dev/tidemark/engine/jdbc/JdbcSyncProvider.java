@@ -60,7 +60,11 @@ public abstract class JdbcSyncProvider implements SyncProvider {
 
   private JdbcSyncProvider(
       Dialect dialect, DataSource dataSource, @Nullable HikariDataSource ownPool) {
-    this.database = new Database(dialect, dataSource, Clock.systemUTC());
+    this(new Database(dialect, dataSource, Clock.systemUTC()), ownPool);
+  }
+
+  private JdbcSyncProvider(Database database, @Nullable HikariDataSource ownPool) {
+    this.database = database;
     this.replica = new JdbcReplica(database);
     this.ownPool = ownPool;
   }
@@ -68,6 +72,15 @@ public abstract class JdbcSyncProvider implements SyncProvider {
   /** Returns the settings of a provider's own pool, to which a dialect may add. */
   protected static HikariConfig pool(String url, @Nullable String user, @Nullable String password) {
     return Pools.settings(url, user, password);
+  }
+
+  /**
+   * Returns a provider over the same connections that dates ticks, conflicts and parked rows by
+   * another clock, and measures a retention by it. The time of a host's write is always the
+   * database's own. Close either provider, or both.
+   */
+  public final SyncProvider withClock(Clock clock) {
+    return new JdbcSyncProvider(database.withClock(clock), ownPool) {};
   }
 
   @Override

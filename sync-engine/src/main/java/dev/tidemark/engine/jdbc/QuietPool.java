@@ -36,6 +36,11 @@ final class QuietPool extends HikariDataSource {
   }
 
   @Override
+  public void evictConnection(Connection connection) {
+    pool.evictConnection(connection);
+  }
+
+  @Override
   public void close() {
     super.close();
     try {

@@ -18,7 +18,6 @@ import org.h2.table.Table;
 import org.h2.value.DataType;
 import org.h2.value.Value;
 import org.h2.value.ValueBigint;
-import org.h2.value.ValueInteger;
 import org.h2.value.ValueNull;
 import org.h2.value.ValueSmallint;
 import org.h2.value.ValueToObjectConverter;
@@ -87,8 +86,7 @@ final class CaptureTarget {
   }
 
   boolean isMuted(SessionLocal session) {
-    return session.getVariable(CaptureTrigger.MUTED) instanceof ValueInteger muted
-        && muted.getInt() == id;
+    return Muting.covers(session, id);
   }
 
   boolean hasSameKey(@Nullable Object[] old, @Nullable Object[] row) {

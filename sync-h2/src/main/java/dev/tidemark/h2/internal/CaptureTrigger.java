@@ -3,6 +3,7 @@ package dev.tidemark.h2.internal;
 import dev.tidemark.engine.dialect.Capture;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.regex.Pattern;
 import org.h2.api.Trigger;
 import org.h2.engine.SessionLocal;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class CaptureTrigger implements Trigger {
   public static final String SCHEMA = "TIDEMARK";
   public static final String PREFIX = "TIDEMARK_";
-  public static final String MUTED = "TIDEMARK_MUTED";
+  private static final Pattern OWN_NAME = Pattern.compile(PREFIX + "[A-Z0-9]*_\\d+$");
 
   private String schemaName = "";
   private String triggerName = "";
@@ -31,7 +32,7 @@ public final class CaptureTrigger implements Trigger {
     // While a column is added, H2 makes the trigger again on a copy of the table, under a name with
     // the copy's in front, and renames both afterwards.
     schemaName = schema;
-    triggerName = trigger.substring(trigger.lastIndexOf(PREFIX));
+    triggerName = OWN_NAME.matcher(trigger).results().findFirst().orElseThrow().group();
   }
 
   @Override

@@ -47,6 +47,12 @@ public final class Routines {
     return 0;
   }
 
+  /** Keeps this transaction's writes out of the log of the capture with an id, or of none for 0. */
+  public static int mute(Connection connection, int id) {
+    Muting.set(session(connection), id);
+    return 0;
+  }
+
   /** Returns how many sessions wait for a lock that this one holds. */
   public static long blocksOthers(Connection connection) {
     SessionLocal session = session(connection);

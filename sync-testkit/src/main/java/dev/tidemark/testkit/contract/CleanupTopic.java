@@ -1,22 +1,23 @@
 package dev.tidemark.testkit.contract;
 
+import static dev.tidemark.testkit.TestDatabase.row;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.tidemark.api.CleanupResult;
 import dev.tidemark.api.ConflictKind;
-import java.time.Duration;
-import dev.tidemark.testkit.FaultyLink;
 import dev.tidemark.api.InvalidSettingException;
-import java.util.List;
 import dev.tidemark.api.LoggedConflict;
 import dev.tidemark.api.Member;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Retention;
 import dev.tidemark.api.Scope;
-import org.junit.jupiter.api.Test;
+import dev.tidemark.testkit.FaultyLink;
 import dev.tidemark.testkit.TestDatabase;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
-import static dev.tidemark.testkit.TestDatabase.row;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** Forgetting deletes, and the members that are away meanwhile. */
 abstract class CleanupTopic extends SliceTopic {
@@ -79,9 +80,11 @@ abstract class CleanupTopic extends SliceTopic {
   @Test
   void absentMemberIsReportedKeepsItsEditAndRevivesNoRow() {
     leaveMemberBehindADelete();
-    member.execute("UPDATE item SET v = 'edited' WHERE id = 2", "INSERT INTO item VALUES (4, 'new')");
+    member.execute(
+        "UPDATE item SET v = 'edited' WHERE id = 2", "INSERT INTO item VALUES (4, 'new')");
 
-    assertThat(hub.provider().cleanUp(Duration.ZERO)).isEqualTo(new CleanupResult(1, List.of(idOf(member))));
+    assertThat(hub.provider().cleanUp(Duration.ZERO))
+        .isEqualTo(new CleanupResult(1, List.of(idOf(member))));
 
     assertThat(syncStar()).isZero();
     assertThat(hub.rows(ITEMS)).containsExactly(row(2, "edited"), row(3, "item 3"), row(4, "new"));
@@ -122,7 +125,7 @@ abstract class CleanupTopic extends SliceTopic {
     assertThat(tap.values()).filteredOn(String.class::isInstance).containsExactly("item 500");
     assertThat(tap.values()).as("keys near the difference").hasSizeLessThan(30);
     assertThat(member.count("item")).isEqualTo(999);
-syncStar();
+    syncStar();
     assertConverged("item");
   }
 
@@ -145,7 +148,10 @@ syncStar();
 
     hub.provider().retire(idOf(member));
 
-    assertThat(hub.provider().members()).filteredOn(Member::retired).extracting(Member::id).containsExactly(idOf(member));
+    assertThat(hub.provider().members())
+        .filteredOn(Member::retired)
+        .extracting(Member::id)
+        .containsExactly(idOf(member));
     assertThat(hub.provider().cleanUp(ONLY_UNREAD)).isEqualTo(new CleanupResult(1, List.of()));
   }
 
@@ -167,7 +173,9 @@ syncStar();
     start(ITEM);
     ReplicaId stranger = new ReplicaId(1);
 
-    assertThatThrownBy(() -> hub.provider().retire(stranger)).isInstanceOf(InvalidSettingException.class).hasMessageContaining(stranger.toString());
+    assertThatThrownBy(() -> hub.provider().retire(stranger))
+        .isInstanceOf(InvalidSettingException.class)
+        .hasMessageContaining(stranger.toString());
     assertThat(hub.provider().members()).hasSize(1);
   }
 
@@ -179,7 +187,8 @@ syncStar();
     hub.execute("DELETE FROM remark WHERE id = 31", "UPDATE customer SET rep = 8 WHERE id = 2");
     sync(present, BOTH_REPS);
     member.execute("UPDATE customer SET v = 'edited' WHERE id = 1");
-    assertThat(hub.provider().cleanUp(Duration.ZERO).outdatedMembers()).containsExactly(idOf(member));
+    assertThat(hub.provider().cleanUp(Duration.ZERO).outdatedMembers())
+        .containsExactly(idOf(member));
 
     assertThat(sync(SEVEN).conflictCount()).isZero();
 

@@ -1,25 +1,27 @@
 package dev.tidemark.testkit.contract;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import static dev.tidemark.testkit.TestDatabase.row;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tidemark.api.ScopeException;
 import dev.tidemark.api.Side;
 import dev.tidemark.api.StoreException;
 import dev.tidemark.api.SyncBusyException;
 import dev.tidemark.api.SyncProvider;
 import dev.tidemark.api.SyncResult;
-import org.junit.jupiter.api.Test;
 import dev.tidemark.testkit.TestDatabase;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.tidemark.testkit.TestDatabase.row;
 
 /** Migrations that run while a table's tracking is lifted. */
 abstract class MigrationsTopic extends SliceTopic {
-  private static final String ROWS = "INSERT INTO item VALUES (1, 'a'), (2, 'b'), (3, 'c'), (4, 'd')";
+  private static final String ROWS =
+      "INSERT INTO item VALUES (1, 'a'), (2, 'b'), (3, 'c'), (4, 'd')";
   private static final String LONG_TEXT = "long ".repeat(20);
 
   @Test
@@ -44,19 +46,29 @@ abstract class MigrationsTopic extends SliceTopic {
   @ParameterizedTest
   @EnumSource(Side.class)
   void writesBeforeDuringAndAfterAllArrive(Side side) {
-    start(ITEM, ROWS, "ALTER TABLE item ADD old {int}", "UPDATE item SET v = '" + LONG_TEXT + "' WHERE id = 2");
+    start(
+        ITEM,
+        ROWS,
+        "ALTER TABLE item ADD old {int}",
+        "UPDATE item SET v = '" + LONG_TEXT + "' WHERE id = 2");
     TestDatabase database = at(side);
     database.execute("DELETE FROM item WHERE id = 1");
 
-    database.provider().migrate(List.of("ITEM"), () -> database.execute(
-        "ALTER TABLE item DROP COLUMN old",
-        "UPDATE item SET v = '" + LONG_TEXT + "er' WHERE id = 2",
-        "DELETE FROM item WHERE id = 3",
-        "INSERT INTO item VALUES (5, 'during')"));
+    database
+        .provider()
+        .migrate(
+            List.of("ITEM"),
+            () ->
+                database.execute(
+                    "ALTER TABLE item DROP COLUMN old",
+                    "UPDATE item SET v = '" + LONG_TEXT + "er' WHERE id = 2",
+                    "DELETE FROM item WHERE id = 3",
+                    "INSERT INTO item VALUES (5, 'during')"));
     database.execute("INSERT INTO item VALUES (6, 'after')");
 
     assertThat(sync().sentRows()).isEqualTo(5);
-    assertThat(at(side.other()).rows(ITEMS)).containsExactly(row(2, LONG_TEXT + "er"), row(4, "d"), row(5, "during"), row(6, "after"));
+    assertThat(at(side.other()).rows(ITEMS))
+        .containsExactly(row(2, LONG_TEXT + "er"), row(4, "d"), row(5, "during"), row(6, "after"));
     assertIdle(pair(), ALL);
   }
 
@@ -65,13 +77,20 @@ abstract class MigrationsTopic extends SliceTopic {
     start(ITEM, ROWS);
     member.execute("UPDATE item SET v = 'edited' WHERE id = 1");
 
-    hub.provider().migrate(() -> hub.execute(
-        PARENT, "INSERT INTO parent SELECT id, v FROM item", "DROP TABLE item",
-        "CREATE TABLE item (id {bigint} PRIMARY KEY, v {text(400)}, note {text(9)})",
-        "INSERT INTO item SELECT id, v, 'filled' FROM parent WHERE id < 4", "DROP TABLE parent"));
+    hub.provider()
+        .migrate(
+            () ->
+                hub.execute(
+                    PARENT,
+                    "INSERT INTO parent SELECT id, v FROM item",
+                    "DROP TABLE item",
+                    "CREATE TABLE item (id {bigint} PRIMARY KEY, v {text(400)}, note {text(9)})",
+                    "INSERT INTO item SELECT id, v, 'filled' FROM parent WHERE id < 4",
+                    "DROP TABLE parent"));
 
     assertThat(sync().conflictCount()).isZero();
-    assertThat(member.rows("SELECT id, v, note FROM item ORDER BY id")).containsExactly(row(1, "edited", "filled"), row(2, "b", "filled"), row(3, "c", "filled"));
+    assertThat(member.rows("SELECT id, v, note FROM item ORDER BY id"))
+        .containsExactly(row(1, "edited", "filled"), row(2, "b", "filled"), row(3, "c", "filled"));
     assertConverged("item");
   }
 
@@ -79,7 +98,12 @@ abstract class MigrationsTopic extends SliceTopic {
   void rowsThatItMovesChangeSlices() {
     startAsSeven();
 
-    hub.provider().migrate(() -> hub.execute("UPDATE customer SET rep = 15 - rep WHERE id > 1", "DELETE FROM remark WHERE id = 31"));
+    hub.provider()
+        .migrate(
+            () ->
+                hub.execute(
+                    "UPDATE customer SET rep = 15 - rep WHERE id > 1",
+                    "DELETE FROM remark WHERE id = 31"));
     sync(SEVEN);
 
     assertHolds(member, SEVEN, 1, 3, 11, 13, 21, 23, 33);
@@ -90,10 +114,16 @@ abstract class MigrationsTopic extends SliceTopic {
     start(ITEM, ROWS);
     Exception failure = new IOException("no such script");
 
-    assertThatThrownBy(() -> hub.provider().migrate(() -> {
-      hub.execute("DELETE FROM item WHERE id = 1");
-      throw failure;
-    })).isInstanceOf(StoreException.class).hasCause(failure);
+    assertThatThrownBy(
+            () ->
+                hub.provider()
+                    .migrate(
+                        () -> {
+                          hub.execute("DELETE FROM item WHERE id = 1");
+                          throw failure;
+                        }))
+        .isInstanceOf(StoreException.class)
+        .hasCause(failure);
 
     assertThat(sync().downloadedRows()).isOne();
     assertConverged("item");
@@ -106,10 +136,15 @@ abstract class MigrationsTopic extends SliceTopic {
     sync(scopeOf("parent"));
     member.execute("INSERT INTO parent VALUES (1, 'goes on')");
 
-    hub.provider().migrate(List.of("item"), () -> {
-      assertThatThrownBy(() -> pair().withRetries(0).synchronize(scopeOf("item"))).isInstanceOf(SyncBusyException.class).hasMessageContaining("being migrated");
-      assertThat(sync(scopeOf("parent")).uploadedRows()).isOne();
-    });
+    hub.provider()
+        .migrate(
+            List.of("item"),
+            () -> {
+              assertThatThrownBy(() -> pair().withRetries(0).synchronize(scopeOf("item")))
+                  .isInstanceOf(SyncBusyException.class)
+                  .hasMessageContaining("being migrated");
+              assertThat(sync(scopeOf("parent")).uploadedRows()).isOne();
+            });
 
     assertConverged(scopeOf("item"), "item");
   }
@@ -120,16 +155,18 @@ abstract class MigrationsTopic extends SliceTopic {
     start(ITEM, ROWS);
     SyncProvider successor = hub.newProvider();
 
-    hub.provider().migrate(() -> {
-      hub.execute("DELETE FROM item WHERE id = 1");
-      if (byMigrating) {
-        successor.migrate(() -> {});
-      } else {
-        successor.restoreTracking();
-      }
-      assertThat(sync().downloadedRows()).isOne();
-      hub.execute("DELETE FROM item WHERE id = 2");
-    });
+    hub.provider()
+        .migrate(
+            () -> {
+              hub.execute("DELETE FROM item WHERE id = 1");
+              if (byMigrating) {
+                successor.migrate(() -> {});
+              } else {
+                successor.restoreTracking();
+              }
+              assertThat(sync().downloadedRows()).isOne();
+              hub.execute("DELETE FROM item WHERE id = 2");
+            });
 
     assertThat(sync().downloadedRows()).isOne();
     assertConverged("item");
@@ -140,7 +177,9 @@ abstract class MigrationsTopic extends SliceTopic {
     start(ITEM, ROWS);
     hub.factory().dropTrackingTrigger(hub, "item");
 
-    assertThatThrownBy(() -> hub.provider().migrate(() -> hub.execute(PARENT))).isInstanceOf(ScopeException.class).hasMessageContaining("dropped or disabled");
+    assertThatThrownBy(() -> hub.provider().migrate(() -> hub.execute(PARENT)))
+        .isInstanceOf(ScopeException.class)
+        .hasMessageContaining("dropped or disabled");
 
     assertThat(hub.structure().hasTable("parent")).isFalse();
   }
@@ -151,9 +190,16 @@ abstract class MigrationsTopic extends SliceTopic {
     start(narrow, "INSERT INTO item VALUES ('a', 'a'), ('b', 'b')");
     member.execute("DELETE FROM item WHERE id = 'a'");
     for (TestDatabase each : List.of(hub, member)) {
-      each.provider().migrate(() -> each.execute(
-          "CREATE TABLE parent (id {text(2)}, v {text(200)})", "INSERT INTO parent SELECT id, v FROM item", "DROP TABLE item",
-          narrow.replace("(2)", "(40)"), "INSERT INTO item SELECT id, v FROM parent", "DROP TABLE parent"));
+      each.provider()
+          .migrate(
+              () ->
+                  each.execute(
+                      "CREATE TABLE parent (id {text(2)}, v {text(200)})",
+                      "INSERT INTO parent SELECT id, v FROM item",
+                      "DROP TABLE item",
+                      narrow.replace("(2)", "(40)"),
+                      "INSERT INTO item SELECT id, v FROM parent",
+                      "DROP TABLE parent"));
     }
     hub.execute("INSERT INTO item VALUES ('a much longer key', 'c')");
 
@@ -174,12 +220,13 @@ abstract class MigrationsTopic extends SliceTopic {
     assertRefused(ALL, "item", "primary key");
     assertThat(member.count("item")).isEqualTo(5);
 
-    member.provider().migrate(() -> member.execute(member.factory().changePrimaryKey("item", columns, "v")));
+    member
+        .provider()
+        .migrate(() -> member.execute(member.factory().changePrimaryKey("item", columns, "v")));
     SyncResult result = sync();
     assertThat(result.conflictCount()).isZero();
     assertThat(result.oneSidedRows()).hasSize(2);
     assertThat(hub.count("item")).isEqualTo(6);
     assertConverged("item");
   }
-
-  }
+}

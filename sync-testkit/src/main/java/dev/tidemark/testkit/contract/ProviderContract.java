@@ -165,19 +165,32 @@ public abstract class ProviderContract {
   @Tag("key-ranges")
   final class KeyRanges extends KeyRangesTopic {}
 
-  @Nested @Tag("cleanup") final class Cleanup extends CleanupTopic {}
+  @Nested
+  @Tag("cleanup")
+  final class Cleanup extends CleanupTopic {}
 
-@Nested @Tag("status") final class Status extends StatusTopic {}
+  @Nested
+  @Tag("status")
+  final class Status extends StatusTopic {}
 
-@Nested @Tag("rejoining") final class Rejoining extends RejoiningTopic {}
+  @Nested
+  @Tag("rejoining")
+  final class Rejoining extends RejoiningTopic {}
 
-@Nested @Tag("verify") final class Verify extends VerifyTopic {}
+  @Nested
+  @Tag("verify")
+  final class Verify extends VerifyTopic {}
 
-@Nested @Tag("schema-change") final class SchemaChange extends SchemaChangeTopic {}
+  @Nested
+  @Tag("schema-change")
+  final class SchemaChange extends SchemaChangeTopic {}
 
-@Nested @Tag("migrations") final class Migrations extends MigrationsTopic {}
+  @Nested
+  @Tag("migrations")
+  final class Migrations extends MigrationsTopic {}
 
-@Nested @Tag("computed-columns")
+  @Nested
+  @Tag("computed-columns")
   final class ComputedColumns extends ComputedColumnsTopic {}
 
   @Nested

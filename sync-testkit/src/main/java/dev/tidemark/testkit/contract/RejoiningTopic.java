@@ -1,13 +1,15 @@
 package dev.tidemark.testkit.contract;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.tidemark.api.RowDifference;
 import dev.tidemark.api.Side;
 import dev.tidemark.api.SyncResult;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
 /** Replicas that sync again after their tracking was removed. */
 abstract class RejoiningTopic extends Topic {
   @Test
@@ -52,7 +54,8 @@ abstract class RejoiningTopic extends Topic {
 
     assertThat(result.oneSidedRows())
         .extracting(row -> row.key().get("id"), RowDifference::kind)
-        .containsExactlyInAnyOrder(tuple(10L, RowDifference.Kind.ONLY_LOCAL), tuple(20L, RowDifference.Kind.ONLY_REMOTE));
+        .containsExactlyInAnyOrder(
+            tuple(10L, RowDifference.Kind.ONLY_LOCAL), tuple(20L, RowDifference.Kind.ONLY_REMOTE));
     assertThat(result.toString()).contains("2 rows were on one side only");
     assertConverged("item");
   }
@@ -73,7 +76,8 @@ abstract class RejoiningTopic extends Topic {
     insertItems(hub, 1, 1000);
     sync();
     hub.execute("UPDATE item SET v = 'hub' WHERE id = 1", "DELETE FROM item WHERE id = 3");
-    member.execute("UPDATE item SET v = 'member' WHERE id = 2", "INSERT INTO item VALUES (1001, 'member')");
+    member.execute(
+        "UPDATE item SET v = 'member' WHERE id = 2", "INSERT INTO item VALUES (1001, 'member')");
     sync();
     assertConverged("item");
   }

@@ -1,20 +1,21 @@
 package dev.tidemark.testkit.contract;
 
-import dev.tidemark.testkit.Capability;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import static dev.tidemark.testkit.TestDatabase.row;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.Side;
-import java.util.stream.Stream;
-import dev.tidemark.engine.SyncOrchestrator;
 import dev.tidemark.api.SyncResult;
-import org.junit.jupiter.api.Test;
+import dev.tidemark.engine.SyncOrchestrator;
+import dev.tidemark.testkit.Capability;
 import dev.tidemark.testkit.TestDatabase;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNull;
-import static dev.tidemark.testkit.TestDatabase.row;
 
 /** Tables and columns that come, go, grow or change their names while replicas sync. */
 abstract class SchemaChangeTopic extends Topic {
@@ -38,11 +39,13 @@ abstract class SchemaChangeTopic extends Topic {
     newMember();
     start(ITEM, ROWS);
     at(side).execute(ADD_NOTE, "UPDATE item SET note = 'filled'");
-    at(side.other()).execute("UPDATE item SET v = 'edited' WHERE id = 1", "INSERT INTO item VALUES (3, 'c')");
+    at(side.other())
+        .execute("UPDATE item SET v = 'edited' WHERE id = 1", "INSERT INTO item VALUES (3, 'c')");
 
     assertThat(syncStar()).isZero();
 
-    assertThat(hub.rows(NOTES)).containsExactly(row(1, "edited", "filled"), row(2, "b", "filled"), row(3, "c", null));
+    assertThat(hub.rows(NOTES))
+        .containsExactly(row(1, "edited", "filled"), row(2, "b", "filled"), row(3, "c", null));
     assertConverged("item");
     member.execute("UPDATE item SET note = 'later' WHERE id = 2");
     assertThat(sync().uploadedRows()).isOne();
@@ -51,7 +54,9 @@ abstract class SchemaChangeTopic extends Topic {
   @Test
   void newColumnBringsItsDefault() {
     start(ITEM, ROWS);
-    hub.execute("ALTER TABLE item ADD stars {int} DEFAULT 3 NOT NULL", "UPDATE item SET stars = 5 WHERE id = 1");
+    hub.execute(
+        "ALTER TABLE item ADD stars {int} DEFAULT 3 NOT NULL",
+        "UPDATE item SET stars = 5 WHERE id = 1");
     member.execute("INSERT INTO item VALUES (3, 'c')");
 
     assertThat(sync().conflictCount()).isZero();
@@ -84,16 +89,20 @@ abstract class SchemaChangeTopic extends Topic {
 
     sync();
 
-    Stream<Object> losers = Stream.of(hub, member).flatMap(side -> side.provider().conflictLog().list().stream())
-        .map(entry -> requireNonNull(entry.loser().orElseThrow().get("note")));
-    assertThat(Stream.concat(losers, Stream.of(hub.value("SELECT note FROM item WHERE id = 1")))).containsExactlyInAnyOrder("hub", "member");
+    Stream<Object> losers =
+        Stream.of(hub, member)
+            .flatMap(side -> side.provider().conflictLog().list().stream())
+            .map(entry -> requireNonNull(entry.loser().orElseThrow().get("note")));
+    assertThat(Stream.concat(losers, Stream.of(hub.value("SELECT note FROM item WHERE id = 1"))))
+        .containsExactlyInAnyOrder("hub", "member");
     assertConverged("item");
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void oldMemberNeverNullsTheNewColumnAndKeepsItsEditsWhenItUpgrades(boolean byItsScope) {
-    Scope old = byItsScope ? Scope.builder("old").table("item", t -> t.onlyColumns("v")).build() : ALL;
+    Scope old =
+        byItsScope ? Scope.builder("old").table("item", t -> t.onlyColumns("v")).build() : ALL;
     SyncOrchestrator oldMember = pair().withAddingColumns(byItsScope);
     hub.execute(ITEM, ROWS);
     oldMember.synchronize(old);
@@ -105,11 +114,13 @@ abstract class SchemaChangeTopic extends Topic {
     assertThat(result.conflictCount()).isZero();
     assertThat(result.leftOut()).hasSize(byItsScope ? 0 : 1);
     assertThat(member.structure().columns("item")).hasSize(2);
-    assertThat(hub.rows(NOTES)).containsExactly(row(1, "old member", "filled"), row(2, "b", "filled"));
+    assertThat(hub.rows(NOTES))
+        .containsExactly(row(1, "old member", "filled"), row(2, "b", "filled"));
 
     member.execute("UPDATE item SET v = 'pending' WHERE id = 2");
     assertThat(sync().conflictCount()).isZero();
-    assertThat(member.rows(NOTES)).containsExactly(row(1, "old member", "filled"), row(2, "pending", "filled"));
+    assertThat(member.rows(NOTES))
+        .containsExactly(row(1, "old member", "filled"), row(2, "pending", "filled"));
     assertConverged("item");
   }
 
@@ -134,9 +145,14 @@ abstract class SchemaChangeTopic extends Topic {
     SyncResult result = sync();
 
     assertThat(result.sentRows()).isEqualTo(2);
-    assertThat(result.leftOut()).singleElement().asString().containsIgnoringCase("note").contains("dropped");
+    assertThat(result.leftOut())
+        .singleElement()
+        .asString()
+        .containsIgnoringCase("note")
+        .contains("dropped");
     assertThat(at(side).structure().columns("item")).hasSize(2);
-    assertThat(at(side.other()).rows(NOTES)).containsExactly(row(1, "hub", "kept"), row(2, "member", "kept"));
+    assertThat(at(side.other()).rows(NOTES))
+        .containsExactly(row(1, "hub", "kept"), row(2, "member", "kept"));
     assertIdle(pair(), ALL);
   }
 
@@ -193,9 +209,10 @@ abstract class SchemaChangeTopic extends Topic {
     rename(hub, "v", "title");
     assertRefused(ALL, "item", "renamed to title");
 
-    rename(member, "v", "title"); assertThat(sync().conflictCount()).isZero();
+    rename(member, "v", "title");
+    assertThat(sync().conflictCount()).isZero();
 
-assertThat(hub.column("SELECT title FROM item ORDER BY id")).containsExactly("pending", "b");
+    assertThat(hub.column("SELECT title FROM item ORDER BY id")).containsExactly("pending", "b");
     assertConverged("item");
   }
 
@@ -222,6 +239,8 @@ assertThat(hub.column("SELECT title FROM item ORDER BY id")).containsExactly("pe
   }
 
   private static void rename(TestDatabase database, String from, String to) {
-    database.provider().migrate(() -> database.execute(database.factory().renameColumn("item", from, to)));
+    database
+        .provider()
+        .migrate(() -> database.execute(database.factory().renameColumn("item", from, to)));
   }
 }

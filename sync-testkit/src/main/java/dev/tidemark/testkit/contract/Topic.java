@@ -1,11 +1,11 @@
 package dev.tidemark.testkit.contract;
 
-import dev.tidemark.api.ReplicaId;
 import static dev.tidemark.testkit.ReplicasAssert.assertThatReplicas;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.ScopeException;
 import dev.tidemark.api.Side;
@@ -79,10 +79,10 @@ abstract class Topic {
   }
 
   static ReplicaId idOf(TestDatabase database) {
-return database.provider().status().id().orElseThrow();
-}
+    return database.provider().status().id().orElseThrow();
+  }
 
-final TestDatabase newMember() {
+  final TestDatabase newMember() {
     TestDatabase another = closeLater(suite.members().create());
     members.add(another);
     return another;

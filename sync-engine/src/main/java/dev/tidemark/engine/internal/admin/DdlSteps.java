@@ -27,7 +27,7 @@ final class DdlSteps {
             execute(tx.connection(), statements);
           } else if (!statements.isEmpty()) {
             // Such DDL commits, which on the lock's own connection would let go of the lock.
-            database.unlocked(second -> execute(second, statements));
+            database.beside(tx, second -> execute(second, statements));
           }
           return statements;
         });

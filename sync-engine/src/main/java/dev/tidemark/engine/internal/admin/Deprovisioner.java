@@ -109,9 +109,7 @@ public final class Deprovisioner {
     Set<Integer> ids = released.stream().map(TrackedTable::id).collect(toSet());
     ledger.tables.values().forEach(entry -> entry.scopes.remove(scope.name()));
     ledger.tables.keySet().removeAll(ids);
-    if (ledger.tables.isEmpty() && ids.containsAll(known.capturedIds())) {
-      return false;
-    }
+    // Even if the shared tables are about to go: a crash may leave them, to be used again.
     for (int id : ids) {
       database.ledgers().parking().removeAll(tx, id);
       database.ledgers().lifted().clear(tx.connection(), id);
@@ -122,6 +120,6 @@ public final class Deprovisioner {
       ledger.renewIdentity(ledger.tick);
       tx.dot();
     }
-    return true;
+    return !ledger.tables.isEmpty() || !ids.containsAll(known.capturedIds());
   }
 }

@@ -98,8 +98,9 @@ final class TrackingScript {
 
   List<String> uninstall() {
     List<String> statements = new ArrayList<>();
-    // The replica's table goes first, so that what a crash leaves counts as not installed.
-    tracking.shared().forEach(table -> statements.addAll(0, drop(table)));
+    if (ddl.isTransactional()) {
+      tracking.shared().forEach(table -> statements.addAll(drop(table)));
+    }
     statements.addAll(ddl.uninstall());
     return statements;
   }

@@ -1,10 +1,10 @@
 package dev.tidemark.engine.internal.admin;
 
-import dev.tidemark.engine.internal.store.ColumnHistory;
 import dev.tidemark.api.protocol.Unchanged;
 import dev.tidemark.api.schema.Column;
 import dev.tidemark.engine.dialect.Capture;
 import dev.tidemark.engine.dialect.SqlTable;
+import dev.tidemark.engine.internal.store.ColumnHistory;
 import dev.tidemark.engine.internal.store.Hashes;
 import dev.tidemark.engine.internal.store.LiftedRows;
 import dev.tidemark.engine.internal.store.PageSize;
@@ -89,7 +89,15 @@ final class UntrackedWrites {
     int[] was = rows.schema().columnNames().stream().mapToInt(before::indexOf).toArray();
     ColumnHistory history = lift.database().schema(tx.connection()).history(table.schema());
     // A column that has only been renamed has not been filled.
-    List<int[]> formerly = columns.stream().map(column -> history.formerNames(column.name()).stream().mapToInt(before::indexOf).filter(position -> position >= 0).toArray()).toList();
+    List<int[]> formerly =
+        columns.stream()
+            .map(
+                column ->
+                    history.formerNames(column.name()).stream()
+                        .mapToInt(before::indexOf)
+                        .filter(position -> position >= 0)
+                        .toArray())
+            .toList();
     List<@Nullable Object @Nullable []> copies = lifted.find(tx.connection(), table, page);
     List<@Nullable Object[]> entries = new ArrayList<>();
     for (int i = 0; i < page.size(); i++) {
@@ -101,8 +109,11 @@ final class UntrackedWrites {
           column -> was[column] >= 0 && !isSame(old[was[column]], row[column], column))) {
         entries.add(entry(Capture.UPDATE, tx.now(), old, before));
       } else if (anyColumn(
-          column -> was[column] < 0 && !Values.isBlank(row[column], columns.get(column))
- && IntStream.of(formerly.get(column)).noneMatch(earlier -> isSame(old[earlier], row[column], column)))) {
+          column ->
+              was[column] < 0
+                  && !Values.isBlank(row[column], columns.get(column))
+                  && IntStream.of(formerly.get(column))
+                      .noneMatch(earlier -> isSame(old[earlier], row[column], column)))) {
         entries.add(entry(Capture.UPDATE, Capture.FILLED, old, before));
       }
     }

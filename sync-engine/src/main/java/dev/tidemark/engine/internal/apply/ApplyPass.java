@@ -108,6 +108,9 @@ public final class ApplyPass {
       source.resumePoints.put(request.scope().name(), batch.resumePoint());
     }
     end(work, source);
+    if (batch.last()) {
+      tx.makeDurable(); // The source will count its changes as delivered.
+    }
     return batch.last()
         ? Optional.of(
             new Receipt(tables.stream().map(table -> table.receipt(tx.ledger())).toList(), hasNews))

@@ -1,6 +1,5 @@
 package dev.tidemark.engine.internal.apply;
 
-import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.api.ConflictKind;
@@ -12,6 +11,7 @@ import dev.tidemark.engine.value.Values;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes from a source's rows the columns that have not been synced here before. */
@@ -69,7 +69,10 @@ final class Backfill {
     @Nullable Object[] sent = requireNonNull(plan.after);
     plan.after = requireNonNull(plan.before).clone();
     Version version = requireNonNull(plan.heldVersion(work.tx().ledger()));
-    int[] differing = IntStream.of(columns).filter(column -> !Values.same(requireNonNull(plan.before)[column], sent[column])).toArray();
+    int[] differing =
+        IntStream.of(columns)
+            .filter(column -> !Values.same(requireNonNull(plan.before)[column], sent[column]))
+            .toArray();
     if (work.side() == Side.LOCAL) {
       fetch(plan, sent, differing, version);
     } else {
@@ -97,7 +100,8 @@ final class Backfill {
   }
 
   /** A member takes the hub's values, except where it has written its own. */
-  private void fetch(RowPlan plan, @Nullable Object[] sent, int[] differing, Version version) throws SQLException {
+  private void fetch(RowPlan plan, @Nullable Object[] sent, int[] differing, Version version)
+      throws SQLException {
     @Nullable Object[] next = requireNonNull(plan.after);
     boolean keepsOwn = false;
     boolean losesOwn = false;
@@ -111,12 +115,16 @@ final class Backfill {
     }
     plan.writes = !table.sameContent(plan.before, next);
     // Only a new version tells those members. A row that is behind will get one from its source.
-    boolean relays = heldBelow && plan.writes && version.vector().covers(requireNonNull(plan.incoming).version().vector());
+    boolean relays =
+        heldBelow
+            && plan.writes
+            && version.vector().covers(requireNonNull(plan.incoming).version().vector());
     if (keepsOwn || relays) {
       plan.become(next, new Resolving(work).ownWrite(version.vector(), version));
     }
     if (losesOwn) {
-      plan.losers = List.of(new Resolving(work).loser(plan, ConflictKind.COLUMN_ADDED, next, plan.before));
+      plan.losers =
+          List.of(new Resolving(work).loser(plan, ConflictKind.COLUMN_ADDED, next, plan.before));
     }
   }
 

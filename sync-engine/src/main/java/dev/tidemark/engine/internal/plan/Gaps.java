@@ -1,6 +1,5 @@
 package dev.tidemark.engine.internal.plan;
 
-import dev.tidemark.api.schema.TableSchema;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.api.ScopeTable;
@@ -10,6 +9,7 @@ import dev.tidemark.api.protocol.ScopeSchema;
 import dev.tidemark.api.schema.Column;
 import dev.tidemark.api.schema.Names;
 import dev.tidemark.api.schema.TableName;
+import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.internal.slice.ColumnChoice;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,32 +58,54 @@ final class Gaps {
     return false;
   }
 
-  /** A renamed column would pass for one dropped and one added, and writes to the old go nowhere. */
+  /**
+   * A renamed column would pass for one dropped and one added, and writes to the old go nowhere.
+   */
   void refuseRenames(Lack one, Lack other) {
     for (Lack lack : List.of(one, other)) {
       Lack opposite = lack.side() == one.side() ? other : one;
       for (Column old : lack.columns()) {
         opposite.columns().stream()
-            .filter(column -> hasDropped(lack, old) && !hasDropped(opposite, column) && column.kind() == old.kind() && opposite.placeOf(column) == lack.placeOf(old))
+            .filter(
+                column ->
+                    hasDropped(lack, old)
+                        && !hasDropped(opposite, column)
+                        && column.kind() == old.kind()
+                        && opposite.placeOf(column) == lack.placeOf(old))
             .findFirst()
-            .ifPresent(column -> problems.add(
-                ("Column %s of table %s may have been renamed to %s at the %s side. Rename it at the other too, or map it with"
-                    + " localColumn. If it was dropped, drop it at the other too.").formatted(old.name(), lack.table().name(), column.name(), name(lack.side()))));
+            .ifPresent(
+                column ->
+                    problems.add(
+                        ("Column %s of table %s may have been renamed to %s at the %s side. Rename it at the other too, or map it with"
+                                + " localColumn. If it was dropped, drop it at the other too.")
+                            .formatted(
+                                old.name(),
+                                lack.table().name(),
+                                column.name(),
+                                name(lack.side()))));
       }
     }
   }
 
   List<Column> columnsToAdd(Lack lack, SyncDirection way) {
-    return lack.columns().stream().filter(column -> addsColumn(lack.side(), lack.table().name(), hasDropped(lack, column), column, way)).toList();
+    return lack.columns().stream()
+        .filter(
+            column ->
+                addsColumn(lack.side(), lack.table().name(), hasDropped(lack, column), column, way))
+        .toList();
   }
 
   private boolean hasDropped(Lack lack, Column column) {
-    List<String> dropped = schema(lack.side()).dropped().columns().getOrDefault(lack.table().name(), List.of());
-    return !Names.matching(lack.renaming().column(column.name()).orElse(column.name()), dropped, name -> name).isEmpty();
+    List<String> dropped =
+        schema(lack.side()).dropped().columns().getOrDefault(lack.table().name(), List.of());
+    return !Names.matching(
+            lack.renaming().column(column.name()).orElse(column.name()), dropped, name -> name)
+        .isEmpty();
   }
 
-  private boolean addsColumn(Side side, TableName table, boolean dropped, Column column, SyncDirection way) {
-boolean arrives =
+  private boolean addsColumn(
+      Side side, TableName table, boolean dropped, Column column, SyncDirection way) {
+    boolean arrives =
         way.allows(side == Side.LOCAL ? SyncDirection.DOWNLOAD : SyncDirection.UPLOAD);
     boolean leaves = way.allows(side == Side.LOCAL ? SyncDirection.UPLOAD : SyncDirection.DOWNLOAD);
     boolean wanted = arrives && !dropped && addsColumns && schema(side).acceptsAdditions();
@@ -129,16 +151,24 @@ boolean arrives =
     return side.name().toLowerCase(Locale.ROOT);
   }
 
-/**
+  /**
    * The columns that one side's table lacks.
    *
    * @param counterpart the other side's table, which has them
    * @param renaming what this side would call them
    */
-  record Lack(Side side, TableSchema table, TableSchema counterpart, List<Column> columns, Renaming renaming) {
+  record Lack(
+      Side side,
+      TableSchema table,
+      TableSchema counterpart,
+      List<Column> columns,
+      Renaming renaming) {
     /** Returns how many columns that both sides have stand before one of these. */
     long placeOf(Column column) {
-      return counterpart.columns().stream().takeWhile(each -> !each.equals(column)).filter(each -> each.insertable() && !columns.contains(each)).count();
+      return counterpart.columns().stream()
+          .takeWhile(each -> !each.equals(column))
+          .filter(each -> each.insertable() && !columns.contains(each))
+          .count();
     }
   }
 }

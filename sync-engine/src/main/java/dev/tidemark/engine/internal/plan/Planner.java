@@ -8,7 +8,6 @@ import dev.tidemark.api.Side;
 import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.protocol.ScopeSchema;
 import dev.tidemark.api.protocol.Share;
-import dev.tidemark.api.schema.Column;
 import dev.tidemark.api.schema.Names;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.api.schema.TableSchema;
@@ -160,15 +159,17 @@ final class Planner {
         Share share = remote.shares().getOrDefault(there.name(), Share.WHOLE);
         ColumnMatcher matcher = new ColumnMatcher(here, there, way, listed, problems);
         Optional<TablePair> pair = matcher.match(share);
-                Gaps.Lack localLack = new Gaps.Lack(Side.LOCAL, here, there, matcher.missingLocally(), down);
-        Gaps.Lack remoteLack = new Gaps.Lack(Side.REMOTE, there, here, matcher.missingRemotely(), up);
+        Gaps.Lack localLack =
+            new Gaps.Lack(Side.LOCAL, here, there, matcher.missingLocally(), down);
+        Gaps.Lack remoteLack =
+            new Gaps.Lack(Side.REMOTE, there, here, matcher.missingRemotely(), up);
         gaps.refuseRenames(localLack, remoteLack);
         gaps.columnsToAdd(localLack, way).forEach(column -> toLocal.add(there, column));
         // A child may have columns of its own, which the remote side has left out.
         if (share == Share.WHOLE) {
           gaps.columnsToAdd(remoteLack, way).forEach(column -> toRemote.add(here, column));
         }
-boolean narrower = share == Share.WHOLE && !matcher.missingLocally().isEmpty();
+        boolean narrower = share == Share.WHOLE && !matcher.missingLocally().isEmpty();
         pair.map(found -> narrower ? found.sharing(Share.FEWER_COLUMNS) : found)
             .ifPresent(pairs::add);
       }

@@ -127,7 +127,7 @@ public final class JdbcFeed implements ChangeFeed {
               deadline);
       try {
         return new JdbcFeed(database, snapshot, tables, request, deadline);
-      } catch (SQLException | RuntimeException e) {
+      } catch (SQLException | RuntimeException | Error e) {
         Session.closeAfter(e, snapshot);
         throw e;
       }
@@ -146,7 +146,11 @@ public final class JdbcFeed implements ChangeFeed {
     try {
       return nextBatch();
     } catch (SQLException e) {
-      throw database.failure("read table " + steps.element().run().table().tracked.name(), e);
+      throw database.failure(
+          steps.isEmpty()
+              ? "end a read"
+              : "read table " + steps.element().run().table().tracked.name(),
+          e);
     }
   }
 

@@ -85,11 +85,11 @@ public record ColumnHistory(TableName table, List<Entry> present, List<String> g
   }
 
   /** Returns the names that a column may have had. */
-public Set<String> formerNames(String column) {
-return find(column).map(Entry::formerly).orElse(Set.of());
-}
+  public Set<String> formerNames(String column) {
+    return find(column).map(Entry::formerly).orElse(Set.of());
+  }
 
-/** Returns the columns that may once have had any of these names. */
+  /** Returns the columns that may once have had any of these names. */
   List<String> successorsOf(List<String> names) {
     return present.stream()
         .filter(

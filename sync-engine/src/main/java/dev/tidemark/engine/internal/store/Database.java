@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** One database: lends connections, and turns its errors into the API's. */
 public final class Database {
   private final Dialect dialect;
-  private final DataSource dataSource;
+  private final Pool pool;
   private final Clock clock;
   private final Ledgers ledgers;
   // Syncs in this process queue here, rather than on the row lock with a connection each.
@@ -29,7 +29,7 @@ public final class Database {
 
   public Database(Dialect dialect, DataSource dataSource, Clock clock) {
     this.dialect = dialect;
-    this.dataSource = dataSource;
+    this.pool = new Pool(dataSource);
     this.clock = clock;
     this.ledgers = new Ledgers(dialect);
   }
@@ -51,7 +51,16 @@ public final class Database {
   }
 
   public Session open(Transactions.Access access) throws SQLException {
-    return Session.open(dataSource.getConnection(), dialect.transactions(), access);
+    return Session.open(pool, pool.borrow(), dialect.transactions(), access);
+  }
+
+  /** Opens a second session, while a transaction holds the first. */
+  public Session openBeside(Transaction tx, Transactions.Access access) throws SQLException {
+    return Session.open(pool, pool.borrowBeside(tx.connection()), dialect.transactions(), access);
+  }
+
+  public Database withClock(Clock other) {
+    return new Database(dialect, pool.dataSource(), other);
   }
 
   /** Returns the catalog, read again only if it has changed. */
@@ -96,7 +105,16 @@ public final class Database {
 
   /** Commits writes that need no lock on the replica. */
   public void unlocked(Writes writes) throws SQLException {
-    try (Session session = open(Transactions.Access.WRITE)) {
+    commit(open(Transactions.Access.WRITE), writes);
+  }
+
+  /** Commits writes on a second connection, while a transaction holds the lock on the first. */
+  public void beside(Transaction tx, Writes writes) throws SQLException {
+    commit(openBeside(tx, Transactions.Access.WRITE), writes);
+  }
+
+  private static void commit(Session session, Writes writes) throws SQLException {
+    try (session) {
       session.begin();
       writes.run(session.connection());
       session.commit();

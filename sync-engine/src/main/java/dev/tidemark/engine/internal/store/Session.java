@@ -3,37 +3,39 @@ package dev.tidemark.engine.internal.store;
 import dev.tidemark.engine.dialect.Transactions;
 import java.sql.Connection;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** A borrowed connection, which goes back as it came. */
 public final class Session implements AutoCloseable {
+  private final Pool pool;
   private final Connection connection;
   private final Transactions transactions;
   private final Transactions.Access access;
-  private final boolean cameInAutoCommit;
   private Transactions.Restore restore = () -> {};
+  private @Nullable Boolean cameInAutoCommit;
   private boolean inTransaction;
 
-  private Session(Connection connection, Transactions transactions, Transactions.Access access)
-      throws SQLException {
+  private Session(
+      Pool pool, Connection connection, Transactions transactions, Transactions.Access access) {
+    this.pool = pool;
     this.connection = connection;
     this.transactions = transactions;
     this.access = access;
-    this.cameInAutoCommit = connection.getAutoCommit();
   }
 
-  static Session open(Connection connection, Transactions transactions, Transactions.Access access)
+  static Session open(
+      Pool pool, Connection connection, Transactions transactions, Transactions.Access access)
       throws SQLException {
-    AutoCloseable opened = connection;
+    Session session = new Session(pool, connection, transactions, access);
     try {
-      Session session = new Session(connection, transactions, access);
-      opened = session;
+      session.cameInAutoCommit = connection.getAutoCommit();
       if (!session.cameInAutoCommit) {
         connection.setAutoCommit(true);
       }
       session.restore = transactions.prepare(connection, access);
       return session;
-    } catch (SQLException | RuntimeException e) {
-      closeAfter(e, opened);
+    } catch (SQLException | RuntimeException | Error e) {
+      closeAfter(e, session);
       throw e;
     }
   }
@@ -68,14 +70,34 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  /** A connection that went back inside a transaction would swallow the host's next writes. */
   @Override
   public void close() throws SQLException {
-    try (connection) {
-      rollback();
-      restore.run();
-      if (connection.getAutoCommit() != cameInAutoCommit) {
-        connection.setAutoCommit(cameInAutoCommit);
-      }
+    try {
+      putBack();
+    } catch (SQLException | RuntimeException | Error e) {
+      closeAfter(e, this::putBackOrDiscard);
+      throw e;
+    }
+    connection.close();
+  }
+
+  private void putBackOrDiscard() throws SQLException {
+    try {
+      putBack();
+    } catch (SQLException | RuntimeException | Error e) {
+      pool.discard(connection);
+      return;
+    }
+    connection.close();
+  }
+
+  private void putBack() throws SQLException {
+    rollback();
+    restore.run();
+    boolean autoCommit = connection.getAutoCommit();
+    if (cameInAutoCommit != null && autoCommit != cameInAutoCommit) {
+      connection.setAutoCommit(cameInAutoCommit);
     }
   }
 }

@@ -26,6 +26,7 @@ public final class Transaction implements AutoCloseable {
   private @Nullable Dot dot;
   private @Nullable Capture muted;
   private boolean authored;
+  private boolean durable;
   private long serial;
 
   private Transaction(Database database, Session session, Ledger ledger) {
@@ -42,7 +43,7 @@ public final class Transaction implements AutoCloseable {
       Session session = database.open(Transactions.Access.WRITE);
       opened = session;
       return new Transaction(database, session, lock(database, session, deadline, giveUp));
-    } catch (SQLException | RuntimeException e) {
+    } catch (SQLException | RuntimeException | Error e) {
       Session.closeAfter(e, opened);
       database.turn().release();
       throw e;
@@ -163,6 +164,11 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
+  /** Has the commit survive a crash, since another replica is about to rely on it. */
+  public void makeDurable() {
+    durable = true;
+  }
+
   public void commit() throws SQLException {
     mute(null);
     if (dot != null) {
@@ -171,16 +177,15 @@ public final class Transaction implements AutoCloseable {
     ledger.revision = nextRevision;
     database.ledgers().write(connection(), ledger);
     session.commit();
+    if (durable) {
+      database.dialect().transactions().flush(connection());
+    }
   }
 
   @Override
   public void close() throws SQLException {
-    try (session) {
-      if (muted != null) {
-        session.rollback();
-        session.begin();
-        mute(null);
-      }
+    try {
+      session.close();
     } finally {
       database.turn().release();
     }
