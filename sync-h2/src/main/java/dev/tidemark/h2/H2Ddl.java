@@ -207,14 +207,11 @@ final class H2Ddl extends Ddl {
                 DSL.inline(parts[0]), DSL.inline(parts[1]));
   }
 
-  // The host may add a label to an ENUM, and its trigger must still be able to log it.
   @Override
   public String columnDefinition(TableSchema table, Column column) {
-    boolean loggedEnum =
-        isTracking(table.name())
-            && column.type().declaration().regionMatches(true, 0, "ENUM", 0, 4);
+    boolean logged = isTracking(table.name()) && !column.type().declaration().isEmpty();
     return super.columnDefinition(
-        table, loggedEnum ? Column.of(column.name(), ColumnType.of(ValueKind.TEXT), true) : column);
+        table, logged ? Column.of(column.name(), H2Types.widest(column.type()), true) : column);
   }
 
   @Override

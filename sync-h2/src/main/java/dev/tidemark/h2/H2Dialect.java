@@ -81,4 +81,9 @@ final class H2Dialect implements Dialect {
   public PendingLog pendingLog(Capture capture) {
     return new H2Log(this, capture);
   }
+
+  @Override
+  public long bytesPerVersion() {
+    return 24;
+  }
 }

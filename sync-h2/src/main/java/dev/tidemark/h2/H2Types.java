@@ -53,6 +53,21 @@ final class H2Types {
     return new ColumnType(type.kind(), type.size(), type.scale(), declaration);
   }
 
+  /** Returns a type that holds a column's values however it is widened, or gains labels. */
+  static ColumnType widest(ColumnType type) {
+    String declaration = type.declaration().toUpperCase(Locale.ROOT);
+    if (declaration.startsWith("VARCHAR_IGNORECASE")) {
+      return new ColumnType(type.kind(), 0, 0, "VARCHAR_IGNORECASE");
+    } else if (declaration.startsWith("ENUM")) {
+      return ColumnType.of(ValueKind.TEXT);
+    }
+    boolean hasLimit =
+        type.kind().hasFraction()
+            || type.kind() == ValueKind.DECIMAL
+            || (type.size() > 0 && !declaration.contains("OBJECT"));
+    return hasLimit ? ColumnType.of(type.kind(), 0, 9) : type;
+  }
+
   static String declare(ColumnType type) {
     String size = type.size() == 0 ? "" : "(" + type.size() + ")";
     String fraction = "(" + type.scale() + ")";

@@ -110,6 +110,22 @@ abstract class MigrationsTopic extends SliceTopic {
   }
 
   @Test
+  void filteredColumnCanChangeItsKindWhileAMoveIsPending() {
+    startAsSeven();
+    hub.execute("UPDATE customer SET rep = 8 WHERE id = 2");
+
+    hub.provider()
+        .migrate(() -> hub.execute(hub.factory().changeType("customer", "rep", "{decimal(9, 1)}")));
+    sync(SEVEN);
+    assertThat(ids(member)).containsExactly(1, 11, 21, 31);
+    hub.execute("UPDATE customer SET rep = 6.9 WHERE id = 3");
+    sync(SEVEN);
+    hub.execute("UPDATE customer SET rep = 8 WHERE id = 3");
+
+    assertThat(tapped(SEVEN)).isEmpty();
+  }
+
+  @Test
   void thatFailsStillHasItsWritesFound() {
     start(ITEM, ROWS);
     Exception failure = new IOException("no such script");
@@ -199,13 +215,16 @@ abstract class MigrationsTopic extends SliceTopic {
                       "DROP TABLE item",
                       narrow.replace("(2)", "(40)"),
                       "INSERT INTO item SELECT id, v FROM parent",
-                      "DROP TABLE parent"));
+                      "DROP TABLE parent",
+                      each.equals(hub)
+                          ? "INSERT INTO item VALUES ('a long key', 'c')"
+                          : "DELETE FROM item WHERE id = 'b'"));
     }
-    hub.execute("INSERT INTO item VALUES ('a much longer key', 'c')");
+    hub.execute("INSERT INTO item VALUES ('a much longer key', 'd')");
 
-    assertThat(sync().sentRows()).isEqualTo(2);
+    assertThat(sync().sentRows()).isEqualTo(4);
 
-    assertThat(member.column("SELECT v FROM item ORDER BY v")).containsExactly("b", "c");
+    assertThat(member.column("SELECT v FROM item ORDER BY v")).containsExactly("c", "d");
     assertConverged("item");
   }
 

@@ -107,7 +107,7 @@ public final class Migrator {
         .orElse(true)) {
       new UntrackedWrites(lift, table).copyRows();
     }
-    lift.run(database.dialect().ddl().stopCapture(table.capture()));
+    lift.run(tx -> database.dialect().ddl().stopCapture(table.capture()));
   }
 
   private interface Restoring extends AutoCloseable {

@@ -167,7 +167,9 @@ public final class Provisioner {
             tx -> {
               Optional.ofNullable(tx.ledger().tables.get(table.id()))
                   .ifPresent(TableLedger::checkNotLifted);
-              return script.isCaptured(tx.connection(), table) ? List.of() : statements;
+              return script.isCaptured(tx.connection(), table)
+                  ? List.of()
+                  : script.recapture(tx, table);
             });
         database.forgetSchema();
       }

@@ -58,7 +58,7 @@ public final class TrackingRestorer {
         known.hasKeyedTable(lift.table())
             && entry.keySignature == table.keySignature()
             && known.has(table.versions().schema().name());
-    lift.run(keepsHistory ? script.capture(table) : script.releaseKeepingNames(table));
+    lift.run(tx -> keepsHistory ? script.recapture(tx, table) : script.releaseKeepingNames(table));
     if (keepsHistory && entry.copied) {
       new UntrackedWrites(lift, database.schema().table(lift.table())).log();
     }

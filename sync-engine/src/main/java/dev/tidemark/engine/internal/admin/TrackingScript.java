@@ -7,8 +7,10 @@ import dev.tidemark.engine.dialect.Jdbc;
 import dev.tidemark.engine.dialect.Syntax;
 import dev.tidemark.engine.internal.store.Database;
 import dev.tidemark.engine.internal.store.KnownSchema;
+import dev.tidemark.engine.internal.store.TableLedger;
 import dev.tidemark.engine.internal.store.TrackedTable;
 import dev.tidemark.engine.internal.store.TrackingTables;
+import dev.tidemark.engine.internal.store.Transaction;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -53,6 +55,17 @@ final class TrackingScript {
       statements.addAll(record(table, table.captureSignature()));
     }
     return statements;
+  }
+
+  /** Like {@link #capture}, under the lock, for a table that may have been tracked before. */
+  List<String> recapture(Transaction tx, TrackedTable table) {
+    TableLedger entry = tx.ledger().tables.get(table.id());
+    if (entry != null && !table.filterColumns().isEmpty() && !known.hasWholeLog(table)) {
+      // Pending entries lack what a filtered column held, so members must compare their keys.
+      entry.forgottenTick = tx.dot().tick();
+      entry.changedTick = entry.forgottenTick;
+    }
+    return capture(table);
   }
 
   private List<String> record(TrackedTable table, long signature) {

@@ -133,8 +133,10 @@ public final class TrackingTables {
     for (Column key : table.keyColumns()) {
       columns.add(Column.of("key_" + (columns.size() - 1), loggedType(key), true));
     }
+    // A column that comes to hold another kind of value gets another column here.
     for (Column old : table.columns(watched)) {
-      columns.add(Column.of("old_" + Hashes.id(old.name()), loggedType(old), true));
+      columns.add(
+          Column.of("old_" + Hashes.id(old.name() + " " + old.kind()), loggedType(old), true));
     }
     return table("log_" + label, 0, columns.toArray(Column[]::new));
   }
