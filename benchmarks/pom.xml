@@ -35,6 +35,12 @@
       <artifactId>sync-sqlite</artifactId>
     </dependency>
     <dependency>
+      <!-- For the command line. -->
+      <groupId>dev.tidemark</groupId>
+      <artifactId>samples</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <!-- For its throw-away PostgreSQL and SQL Server databases. -->
       <groupId>dev.tidemark</groupId>
       <artifactId>sync-testkit</artifactId>

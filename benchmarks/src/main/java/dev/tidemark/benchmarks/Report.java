@@ -4,11 +4,12 @@ import dev.tidemark.benchmarks.contender.Contender;
 import dev.tidemark.benchmarks.database.Product;
 import dev.tidemark.benchmarks.shape.Shape;
 import dev.tidemark.benchmarks.workload.Figures;
+import dev.tidemark.benchmarks.workload.Sample;
 import dev.tidemark.benchmarks.workload.Sizes;
+import dev.tidemark.benchmarks.workload.Unit;
 import dev.tidemark.benchmarks.workload.Workload;
 import java.io.PrintWriter;
-import java.math.BigDecimal;
-import java.math.MathContext;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,10 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints figures as they come, as Markdown tables. */
 final class Report {
-  private static final String LINE = "| %-15s | %-19s | %10s | %23s | %8s | %10s |%n";
+  private static final String LINE = "| %-17s | %-19s | %10s | %23s | %8s | %10s | %11s |%n";
 
   private final PrintWriter out;
   private final PrintWriter err;
+  private final List<Median> medians = new ArrayList<>();
 
   Report(PrintWriter out, PrintWriter err) {
     this.out = out;
@@ -44,53 +46,54 @@ final class Report {
   void startTable(Product product, Shape shape, Sizes sizes) {
     out.printf(
         Locale.ROOT,
-        "%n%s, %s: %,d rows, %,d changes%n%n",
+        "%n%s, %s: %,d rows and %,d changes a table%n%n",
         product.name(),
         shape.name(),
         sizes.rows(),
         sizes.changes());
-    out.printf(LINE, "workload", "contender", "median", "spread", "/ floor", "/ tidemark");
-    out.printf(LINE.formatted("", "", ":", ":", ":", ":").replace(' ', '-').replace(":-|", "-:|"));
+    out.printf(
+        LINE, "workload", "contender", "median", "spread", "/ floor", "/ tidemark", "round trips");
+    out.printf(
+        LINE.formatted("", "", ":", ":", ":", ":", ":").replace(' ', '-').replace(":-|", "-:|"));
   }
 
-  void figures(Workload workload, Map<String, List<Double>> byContender) {
+  void figures(Contest contest, Map<String, List<Sample>> byContender) {
+    Unit unit = contest.workload().unit();
     byContender.forEach(
-        (contender, values) -> {
-          if (values.isEmpty()) {
-            out.printf(LINE, workload.label(), contender, "unknown", "", "", "");
-            return;
-          }
-          Figures figures = new Figures(values);
+        (contender, samples) -> {
+          Sample median = Sample.median(samples);
+          Figures figures = new Figures(samples.stream().map(Sample::value).toList());
           out.printf(
               LINE,
-              workload.label(),
+              contest.workload().label(),
               contender,
-              quantity(workload, figures.median()),
-              quantity(workload, figures.least()) + " - " + quantity(workload, figures.most()),
-              ratio(values, byContender.get("floor")),
-              ratio(values, byContender.get("tidemark")));
+              unit.format(median.value()),
+              unit.format(figures.least()) + " - " + unit.format(figures.most()),
+              ratio(median, byContender.get("floor")),
+              ratio(median, byContender.get("tidemark")),
+              median.roundTrips() == 0 ? "" : String.valueOf(Math.round(median.roundTrips())));
+          medians.add(
+              new Median(
+                  contest.product().name(),
+                  contest.shape().name(),
+                  contest.workload(),
+                  contender,
+                  median.value()));
         });
   }
 
   void failure(Workload workload, Contender contender, Exception cause) {
-    out.printf(LINE, workload.label(), contender.name(), "FAILED", "", "", "");
+    out.printf(LINE, workload.label(), contender.name(), "FAILED", "", "", "", "");
     cause.printStackTrace(err);
     err.flush();
   }
 
-  private static String ratio(List<Double> values, @Nullable List<Double> base) {
-    double divisor = base == null || base.isEmpty() ? 0 : new Figures(base).median();
-    return divisor > 0 ? rounded(new Figures(values).median() / divisor) : "";
+  List<Median> medians() {
+    return medians;
   }
 
-  private static String quantity(Workload workload, double value) {
-    if (workload.countsBytes()) {
-      return String.format(Locale.ROOT, "%.1f B", value);
-    }
-    return value < 1 ? rounded(value * 1000) + " ms" : rounded(value) + " s";
-  }
-
-  private static String rounded(double value) {
-    return BigDecimal.valueOf(value).round(new MathContext(3)).toPlainString();
+  private static String ratio(Sample median, @Nullable List<Sample> base) {
+    double divisor = base == null ? 0 : Sample.median(base).value();
+    return divisor > 0 ? Unit.rounded(median.value() / divisor) : "";
   }
 }

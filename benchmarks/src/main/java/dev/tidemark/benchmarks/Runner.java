@@ -3,11 +3,11 @@ package dev.tidemark.benchmarks;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.benchmarks.contender.Contender;
-import dev.tidemark.benchmarks.database.Pair;
+import dev.tidemark.benchmarks.contender.NotOffered;
 import dev.tidemark.benchmarks.database.Product;
 import dev.tidemark.benchmarks.database.Server;
 import dev.tidemark.benchmarks.shape.Shape;
-import dev.tidemark.benchmarks.shape.Table;
+import dev.tidemark.benchmarks.workload.Sample;
 import dev.tidemark.benchmarks.workload.Sizes;
 import dev.tidemark.benchmarks.workload.Trial;
 import dev.tidemark.benchmarks.workload.Workload;
@@ -18,21 +18,24 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 
 /** Runs a plan. Contenders take turns, so that a change in the machine's speed hits them alike. */
 final class Runner {
+  private static final int WARM_UP_DIVISOR = 5;
+
   private final Plan plan;
   private final Report report;
+  private final Path folder;
   private boolean allPassed = true;
 
-  Runner(Plan plan, Report report) {
+  Runner(Plan plan, Report report, Path folder) {
     this.plan = plan;
     this.report = report;
+    this.folder = folder;
   }
 
   /** Returns whether every run finished with both sides equal. */
-  boolean run(Path folder) throws IOException {
+  boolean run() throws IOException {
     report.start(plan);
     for (Product product : plan.products()) {
       if (product.lacks().isPresent()) {
@@ -43,7 +46,7 @@ final class Runner {
         for (Shape shape : plan.shapes()) {
           report.startTable(product, shape, plan.sizes().forShape(shape));
           for (Workload workload : plan.workloads()) {
-            compare(new Contest(product, server, Table.of(shape), workload));
+            compare(new Contest(product, shape, workload), server);
           }
         }
       }
@@ -51,37 +54,32 @@ final class Runner {
     return allPassed;
   }
 
-  private void compare(Contest contest) {
+  private void compare(Contest contest, Server server) {
     List<Contender> turns =
-        new ArrayList<>(
-            plan.contenders().stream().filter(each -> each.runsOn(contest.product())).toList());
-    Map<String, List<Double>> figures = new LinkedHashMap<>();
-    turns.forEach(contender -> figures.put(contender.name(), new ArrayList<>()));
+        new ArrayList<>(plan.contenders().stream().filter(contest::admits).toList());
+    Map<String, List<Sample>> samples = new LinkedHashMap<>();
+    turns.forEach(contender -> samples.put(contender.name(), new ArrayList<>()));
     for (int round = -plan.warmUps(); round < plan.repeats(); round++) {
+      Sizes sizes =
+          plan.sizes().forShape(contest.shape()).dividedBy(round < 0 ? WARM_UP_DIVISOR : 1);
       for (Contender contender : List.copyOf(turns)) {
-        try {
-          OptionalDouble figure = contest.run(contender, plan.sizes());
+        try (AutoCloseable unused = server::dropDatabases) {
+          Sample sample =
+              Trial.run(contest.workload(), sizes, contest.pairOn(server), contender, folder);
           if (round >= 0) {
-            figure.ifPresent(requireNonNull(figures.get(contender.name()))::add);
+            requireNonNull(samples.get(contender.name())).add(sample);
           }
         } catch (Exception e) {
-          allPassed = false;
           turns.remove(contender);
-          figures.remove(contender.name());
-          report.failure(contest.workload(), contender, e);
+          samples.remove(contender.name());
+          if (!(e instanceof NotOffered)) {
+            allPassed = false;
+            report.failure(contest.workload(), contender, e);
+          }
         }
       }
       Collections.rotate(turns, 1);
     }
-    report.figures(contest.workload(), figures);
-  }
-
-  private record Contest(Product product, Server server, Table table, Workload workload) {
-    OptionalDouble run(Contender contender, Sizes sizes) throws Exception {
-      try (AutoCloseable unused = server::dropDatabases) {
-        Pair pair = new Pair(product, table, server.createDatabase(), server.createDatabase());
-        return Trial.run(workload, sizes.forShape(table.shape()), pair, contender);
-      }
-    }
+    report.figures(contest, samples);
   }
 }

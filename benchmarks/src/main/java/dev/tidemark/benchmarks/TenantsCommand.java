@@ -4,14 +4,12 @@ import dev.tidemark.benchmarks.database.Product;
 import dev.tidemark.benchmarks.database.Server;
 import dev.tidemark.benchmarks.workload.Figures;
 import dev.tidemark.benchmarks.workload.Tenants;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -21,12 +19,7 @@ import picocli.CommandLine.Spec;
     description = "Times one filtered member's sync, alone and after the other tenants' changes.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class TenantsCommand implements Callable<Integer> {
-  @Option(
-      names = {"-d", "--databases"},
-      split = ",",
-      paramLabel = "NAME",
-      description = "h2, sqlite, postgresql, sqlserver.")
-  List<String> databases = List.of("h2");
+  @Mixin DatabaseOptions databases;
 
   @Option(names = "--rows", paramLabel = "N", description = "Rows at the hub.")
   int rows = 1_000_000;
@@ -40,36 +33,16 @@ final class TenantsCommand implements Callable<Integer> {
   @Option(names = "--repeats", paramLabel = "N", description = "Syncs of each kind.")
   int repeats = 7;
 
-  @Option(names = "--folder", paramLabel = "PATH", description = "Where H2 and SQLite files go.")
-  Path folder = Path.of(System.getProperty("java.io.tmpdir"));
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
-
   @Spec CommandSpec spec;
 
   @Override
   public Integer call() throws Exception {
-    Tenants workload;
-    List<Product> products;
-    try {
-      if (repeats < 1) {
-        throw new IllegalArgumentException("--repeats must be at least 1.");
-      }
-      workload = new Tenants(rows, tenants, changes);
-      products = Benchmarks.products(databases);
-    } catch (IllegalArgumentException e) {
-      throw new ParameterException(spec.commandLine(), e.getMessage(), e);
-    }
-    for (Product product : products) {
-      try (Server server = product.start(folder)) {
-        try {
-          report(product, workload.measure(product, server, repeats));
-        } finally {
-          server.dropDatabases();
+    Tenants workload = Benchmarks.checked(spec, () -> new Tenants(rows, tenants, changes, repeats));
+    for (Product product : Benchmarks.checked(spec, databases::products)) {
+      if (product.lacks().isEmpty()) {
+        try (Server server = product.start(databases.folder());
+            AutoCloseable unused = server::dropDatabases) {
+          report(product, workload.measure(product, server));
         }
       }
     }

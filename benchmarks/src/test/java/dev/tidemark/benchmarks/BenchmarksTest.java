@@ -8,12 +8,17 @@ import dev.tidemark.benchmarks.contender.Contender;
 import dev.tidemark.benchmarks.contender.Link;
 import dev.tidemark.benchmarks.database.H2;
 import dev.tidemark.benchmarks.database.Pair;
+import dev.tidemark.benchmarks.database.Postgres;
 import dev.tidemark.benchmarks.database.Product;
+import dev.tidemark.benchmarks.database.RoundTrips;
+import dev.tidemark.benchmarks.database.Server;
 import dev.tidemark.benchmarks.database.Sql;
 import dev.tidemark.benchmarks.floor.Floor;
 import dev.tidemark.benchmarks.shape.Shape;
 import dev.tidemark.benchmarks.workload.Choice;
+import dev.tidemark.benchmarks.workload.Sample;
 import dev.tidemark.benchmarks.workload.Sizes;
+import dev.tidemark.benchmarks.workload.Unit;
 import dev.tidemark.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -40,17 +45,34 @@ class BenchmarksTest {
 
   @Test
   void everyWorkloadEndsWithBothSidesEqual() {
-    assertThat(run("-d", "h2", "-w", "all", "--huge-rows", "300")).as("%s", err).isZero();
+    assertThat(run("-d", "h2", "-w", "all", "-c", "floor,tidemark")).as("%s", err).isZero();
     for (Workload workload : Workload.values()) {
-      assertThat(out.toString()).containsPattern(workload.label() + " +\\| tidemark +\\| +[-\\d]");
+      if (workload.unit() != Unit.PERCENT && workload != Workload.SNAPSHOT) {
+        assertThat(out.toString())
+            .containsPattern(workload.label() + " +\\| tidemark +\\| +[-\\d]");
+      }
     }
     assertThat(folder).isEmptyDirectory();
   }
 
   @Test
+  void theCommandLineLoadsFiftyTables() {
+    assertThat(run("-d", "h2", "-s", "many-tables", "-w", "load", "-c", "tidemark-cli"))
+        .as("%s", err)
+        .isZero();
+    assertThat(out.toString()).containsPattern("load +\\| tidemark-cli +\\| +\\d");
+  }
+
+  @Test
   void aTenantGetsItsOwnChangesAmongOthers() {
     String[] arguments = {
-      "tenants", "--rows=2000", "--tenants=10", "--changes=900", "--repeats=1", "--folder=" + folder
+      "tenants",
+      "-dh2",
+      "--rows=2000",
+      "--tenants=10",
+      "--changes=900",
+      "--repeats=1",
+      "--folder=" + folder
     };
     assertThat(new CommandLine(new Benchmarks()).setOut(new PrintWriter(out)).execute(arguments))
         .isZero();
@@ -89,10 +111,10 @@ class BenchmarksTest {
             Shape.all().subList(0, 1),
             List.of(Workload.LOAD),
             List.of(new Careless(damage)),
-            new Sizes(50, 10, 10),
+            new Sizes(50, 10),
             0,
             1);
-    assertThat(new Runner(plan, report()).run(folder)).isFalse();
+    assertThat(new Runner(plan, report(), folder).run()).isFalse();
     assertThat(out.toString()).contains("FAILED").doesNotContain(" ms");
     assertThat(err.toString()).contains("The sides differ");
   }
@@ -101,17 +123,54 @@ class BenchmarksTest {
   void reportsMediansSpreadAndRatios() {
     report()
         .figures(
-            Workload.LOAD, Map.of("floor", List.of(0.9, 0.4, 0.5), "tidemark", List.of(2.0, 1.0)));
+            new Contest(new H2(), Shape.all().get(0), Workload.LOAD),
+            Map.of("floor", samples(0.9, 0.4, 0.5), "tidemark", samples(2.0, 1.0)));
     assertThat(out.toString().replaceAll(" +", " "))
         .contains(
-            "| load | floor | 500 ms | 400 ms - 900 ms | 1.0 | 0.333 |",
-            "| load | tidemark | 1.5 s | 1.0 s - 2.0 s | 3.0 | 1.0 |");
+            "| load | floor | 500 ms | 400 ms - 900 ms | 1.0 | 0.333 | 7 |",
+            "| load | tidemark | 1.5 s | 1.0 s - 2.0 s | 3.0 | 1.0 | 7 |");
   }
 
   @Test
   void anUnknownNameListsTheKnownOnes() {
     assertThat(run("-w", "lod")).isEqualTo(2);
     assertThat(err.toString()).contains("'lod' is not one of [load, ");
+  }
+
+  @Test
+  void savedMediansBecomeAChart() throws Exception {
+    Path saved = folder.resolve("medians.csv");
+    Path image = folder.resolve("chart.svg");
+    Median.append(saved, List.of(new Median("h2", "mixed", Workload.LOAD, "floor", 9)));
+    Median.append(
+        saved,
+        List.of(
+            new Median("h2", "mixed", Workload.LOAD, "floor", 0.5),
+            new Median("h2", "mixed", Workload.LOAD, "tidemark", 1.5)));
+
+    assertThat(run("chart", saved.toString(), image.toString())).isZero();
+
+    assertThat(image)
+        .content()
+        .contains("h2: load", "500 ms", "1.5 s", "width=\"70\"", "width=\"210\"")
+        .doesNotContain("9.0 s");
+  }
+
+  @Test
+  void countsEachWaitForAServer() throws Exception {
+    Product postgres = new Postgres();
+    assumeTrue(postgres.lacks().isEmpty(), postgres.lacks()::toString);
+    try (Server server = postgres.start(folder);
+        AutoCloseable unused = server::dropDatabases;
+        Connection connection = DriverManager.getConnection(server.createDatabase())) {
+      long before = RoundTrips.count();
+      Sql.execute(connection, "SELECT 1", "SELECT generate_series(1, 10000)");
+      assertThat(RoundTrips.count() - before).isEqualTo(2);
+    }
+  }
+
+  private static List<Sample> samples(Double... seconds) {
+    return Stream.of(seconds).map(value -> new Sample(value, 7)).toList();
   }
 
   private Report report() {

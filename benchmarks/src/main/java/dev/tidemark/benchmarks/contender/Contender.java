@@ -3,6 +3,7 @@ package dev.tidemark.benchmarks.contender;
 import dev.tidemark.benchmarks.database.Pair;
 import dev.tidemark.benchmarks.database.Product;
 import dev.tidemark.benchmarks.floor.Floor;
+import dev.tidemark.benchmarks.shape.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -13,14 +14,25 @@ public interface Contender {
   static List<Contender> all() {
     List<Contender> all = new ArrayList<>(List.of(new Floor()));
     Transport.all().forEach(transport -> all.add(new Tidemark(transport)));
+    all.add(new FromCommandLine());
     ServiceLoader.load(Contender.class).forEach(all::add);
     return all;
   }
 
   String name();
 
-  default boolean runsOn(Product product) {
+  default boolean runsOn(Product product, Shape shape) {
     return true;
+  }
+
+  /** Returns whether it is another product, which runs only the workloads that have goals. */
+  default boolean isPeer() {
+    return false;
+  }
+
+  /** Returns whether it works in other processes, for which embedded databases must be closed. */
+  default boolean isExternal() {
+    return false;
   }
 
   /** Connects to both databases, as a process that has just started would. */

@@ -11,7 +11,7 @@ final class InProcess implements Transport {
   }
 
   @Override
-  public SyncProvider reach(SyncProvider hub, Scope scope) {
-    return hub;
+  public Way reach(SyncProvider hub, Scope scope) {
+    return () -> hub;
   }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.benchmarks.contender;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 
 /** A contender at work on one pair. Each call returns when the member has committed. */
@@ -18,6 +19,36 @@ public interface Link extends AutoCloseable {
 
   /** Carries the hub's changes over. Only the floor may look at the keys. */
   void sync(Changes changes) throws Exception;
+
+  /** Settles rows that both sides have updated. The hub wins, and the losers are kept. */
+  default void settleConflicts(Changes changes) throws Exception {
+    sync(changes);
+  }
+
+  /** Brings two sides in step that were filled apart, and are the same but for these rows. */
+  default void reconcile(Changes differing) throws Exception {
+    sync(differing);
+  }
+
+  /** Compares both sides, of which these rows differ behind its back, and checks the answer. */
+  default void verify(Changes differing) throws Exception {
+    throw new NotOffered();
+  }
+
+  /** Readies the removal of what is kept about deleted rows, and returns it. */
+  default Step cleanup(Changes deletes) throws Exception {
+    throw new NotOffered();
+  }
+
+  /** Writes a snapshot of the hub into a folder, and returns what fills the member from there. */
+  default Step snapshot(Path folder) throws Exception {
+    throw new NotOffered();
+  }
+
+  /** Returns the bytes that have crossed the network between member and hub. */
+  default long bytesMoved() {
+    throw new NotOffered();
+  }
 
   @Override
   void close() throws SQLException, IOException;

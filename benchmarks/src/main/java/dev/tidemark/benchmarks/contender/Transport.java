@@ -14,6 +14,17 @@ interface Transport {
   /** Returns the name of Tidemark over this transport. */
   String name();
 
-  /** Returns the way to the hub. Closing it closes the hub. */
-  SyncProvider reach(SyncProvider hub, Scope scope) throws IOException;
+  Way reach(SyncProvider hub, Scope scope) throws IOException;
+
+  /** An open way to the hub. Closing it leaves the hub open. */
+  interface Way extends AutoCloseable {
+    SyncProvider remote();
+
+    default long bytesMoved() {
+      throw new NotOffered();
+    }
+
+    @Override
+    default void close() throws IOException {}
+  }
 }

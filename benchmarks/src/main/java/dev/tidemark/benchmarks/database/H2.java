@@ -48,7 +48,7 @@ public final class H2 implements Product {
         SELECT SUM(DB_OBJECT_TOTAL_SIZE('TABLE', table_schema, table_name))
         FROM information_schema.tables
         WHERE table_schema <> 'INFORMATION_SCHEMA' AND table_type = 'BASE TABLE'
-          AND table_name <> UPPER('%s')
+          AND table_name NOT LIKE UPPER('%s%%')
         """
                 .formatted(Shape.TABLE)));
   }

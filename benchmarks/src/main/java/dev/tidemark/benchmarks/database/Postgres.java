@@ -4,6 +4,7 @@ import dev.tidemark.api.SyncProvider;
 import dev.tidemark.benchmarks.shape.Column;
 import dev.tidemark.benchmarks.shape.Kind;
 import dev.tidemark.benchmarks.shape.Shape;
+import dev.tidemark.engine.dialect.Jdbc;
 import dev.tidemark.postgresql.PostgresSyncProvider;
 import dev.tidemark.testkit.postgres.PostgresPrograms;
 import dev.tidemark.testkit.postgres.PostgresServer;
@@ -47,7 +48,12 @@ public final class Postgres implements Product {
 
   @Override
   public void settle(Connection connection) throws SQLException {
-    Sql.execute(connection, "VACUUM ANALYZE " + Shape.TABLE);
+    // The host's tables alone: those of a contender are its own business.
+    String tables =
+        "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename !~ '^sym_'";
+    for (String table : Jdbc.query(connection, tables, row -> row.getString(1))) {
+      Sql.execute(connection, "VACUUM ANALYZE " + table);
+    }
   }
 
   @Override
@@ -59,7 +65,7 @@ public final class Postgres implements Product {
             connection,
             """
             SELECT SUM(pg_total_relation_size(relid)) FROM pg_stat_user_tables
-            WHERE relname <> '%s' AND schemaname NOT LIKE 'pg_temp%%'
+            WHERE relname NOT LIKE '%s%%' AND schemaname NOT LIKE 'pg_temp%%'
             """
                 .formatted(Shape.TABLE)));
   }
@@ -69,7 +75,8 @@ public final class Postgres implements Product {
     public String createDatabase() {
       String name = server.createDatabase();
       names.push(name);
-      return server.url(name);
+      String url = server.url(name);
+      return url + (url.contains("?") ? "&" : "?") + "socketFactory=" + RoundTrips.class.getName();
     }
 
     @Override

@@ -75,7 +75,9 @@ public final class SqlServer implements Product {
     public String createDatabase() {
       TestDatabase database = server.create();
       created.push(database);
-      return SqlServerDatabases.urlOf(database);
+      return SqlServerDatabases.urlOf(database)
+          + ";socketFactoryClass="
+          + RoundTrips.class.getName();
     }
 
     @Override

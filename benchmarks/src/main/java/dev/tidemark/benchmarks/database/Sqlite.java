@@ -27,7 +27,8 @@ public final class Sqlite implements Product {
 
   @Override
   public Server start(Path folder) throws IOException {
-    return new FileServer(folder, file -> "jdbc:sqlite:" + file + "?journal_mode=WAL");
+    return new FileServer(
+        folder, file -> "jdbc:sqlite:" + file + "?journal_mode=WAL&foreign_keys=on");
   }
 
   @Override
@@ -66,7 +67,7 @@ public final class Sqlite implements Product {
     return OptionalLong.of(
         Sql.number(
             connection,
-            "SELECT SUM(pgsize) FROM dbstat JOIN sqlite_schema USING (name) WHERE tbl_name <> '%s'"
+            "SELECT SUM(pgsize) FROM dbstat JOIN sqlite_schema USING (name) WHERE tbl_name NOT LIKE '%s%%'"
                 .formatted(Shape.TABLE)));
   }
 }

@@ -7,7 +7,8 @@ public interface Shape {
   String TABLE = "item";
 
   static List<Shape> all() {
-    return List.of(new Mixed(), new UuidKey(), new TextKey(), new Wide(), new LargeRows());
+    return List.of(
+        new Mixed(), new UuidKey(), new TextKey(), new Wide(), new LargeRows(), new ManyTables());
   }
 
   String name();
@@ -34,6 +35,13 @@ public interface Shape {
         Column.of("weight", Kind.DOUBLE),
         Column.of("is_open", Kind.BOOLEAN),
         Column.of("due_on", Kind.DATE));
+  }
+
+  /**
+   * Returns how many such tables there are. They share the rows, and form a tree of foreign keys.
+   */
+  default int tables() {
+    return 1;
   }
 
   /** Returns how many ordinary rows one of these stands for. Workloads shrink by this factor. */

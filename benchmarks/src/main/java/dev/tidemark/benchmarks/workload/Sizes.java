@@ -7,20 +7,26 @@ import dev.tidemark.benchmarks.shape.Shape;
  *
  * @param rows rows in the table
  * @param changes writes between two syncs
- * @param hugeRows rows in the load that must fit a small heap
  */
-public record Sizes(int rows, int changes, int hugeRows) {
+public record Sizes(int rows, int changes) {
+  private static final int LEAST = 10;
+
   /** Returns how many small syncs make up one figure. */
   int smallSyncs() {
-    return Math.min(changes, 100);
+    return Math.min(fewRows(), 100);
   }
 
-  /** Returns these sizes for a shape whose rows are heavier than usual. */
+  /** Returns the rows for a workload that touches few of them. */
+  int fewRows() {
+    return Math.max(LEAST, changes / 5);
+  }
+
+  /** Returns these sizes for each table of a shape. */
   public Sizes forShape(Shape shape) {
-    int weight = shape.weight();
-    return new Sizes(
-        Math.max(10, rows / weight),
-        Math.max(10, changes / weight),
-        Math.max(10, hugeRows / weight));
+    return dividedBy(shape.weight() * shape.tables());
+  }
+
+  public Sizes dividedBy(int divisor) {
+    return new Sizes(Math.max(LEAST, rows / divisor), Math.max(LEAST, changes / divisor));
   }
 }

@@ -24,8 +24,9 @@ import java.util.function.IntFunction;
  * @param rows rows at the hub
  * @param tenants how many share them
  * @param changes the other tenants' updates before each busy sync
+ * @param repeats how many syncs of each kind are timed
  */
-public record Tenants(int rows, int tenants, int changes) {
+public record Tenants(int rows, int tenants, int changes, int repeats) {
   private static final int OWN_CHANGES = 5;
   private static final int WARM_UPS_PER_REPEAT = 20;
   private static final Scope SCOPE =
@@ -38,14 +39,14 @@ public record Tenants(int rows, int tenants, int changes) {
   public record Times(Figures alone, Figures amongOthers) {}
 
   public Tenants {
-    if (tenants < 2 || changes < 1 || rows / 10 / tenants < 2) {
+    if (tenants < 2 || changes < 1 || repeats < 1 || rows / 10 / tenants < 2) {
       throw new IllegalArgumentException(
-          "--tenants must be at least 2, --changes at least 1, and --rows at least 20 for each tenant.");
+          "--tenants must be at least 2, --changes and --repeats at least 1, and --rows at least 20 for each tenant.");
     }
   }
 
   /** Takes both figures in turns, and then checks the member's rows. */
-  public Times measure(Product product, Server server, int repeats) throws Exception {
+  public Times measure(Product product, Server server) throws Exception {
     String hubUrl = server.createDatabase();
     String memberUrl = server.createDatabase();
     try (Connection atHub = DriverManager.getConnection(hubUrl);
@@ -115,14 +116,16 @@ public record Tenants(int rows, int tenants, int changes) {
         product.settle(member);
         System.gc();
       }
-      return Trial.seconds(
-          () -> {
-            SyncResult result = sync();
-            if (result.uploadedRows() != OWN_CHANGES || result.downloadedRows() != OWN_CHANGES) {
-              throw new IllegalStateException(
-                  "The sync did not carry the member's changes: " + result);
-            }
-          });
+      return Sample.timing(
+              () -> {
+                SyncResult result = sync();
+                if (result.uploadedRows() != OWN_CHANGES
+                    || result.downloadedRows() != OWN_CHANGES) {
+                  throw new IllegalStateException(
+                      "The sync did not carry the member's changes: " + result);
+                }
+              })
+          .value();
     }
 
     void changeOthers() throws SQLException {

@@ -1,73 +1,76 @@
 package dev.tidemark.benchmarks.workload;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidemark.benchmarks.contender.Changes;
 import dev.tidemark.benchmarks.contender.Contender;
 import dev.tidemark.benchmarks.contender.Link;
+import dev.tidemark.benchmarks.contender.Step;
 import dev.tidemark.benchmarks.database.Fingerprint;
 import dev.tidemark.benchmarks.database.Pair;
-import dev.tidemark.benchmarks.database.Sql;
 import java.io.IOException;
-import java.sql.Connection;
-import java.sql.DriverManager;
+import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.OptionalDouble;
-import java.util.OptionalLong;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** One run of one contender, on two fresh databases. */
 public final class Trial implements AutoCloseable {
-  private final Pair pair;
+  private static final int MEMBERS_REVISION = 1 << 20;
+
+  final Pair pair;
+  final Sizes sizes;
+  final Path folder;
+  final Host hub;
+  final Host member;
   private final Contender contender;
-  // Open throughout, or an embedded database would close and lose its cache between steps.
-  private final Connection hub;
-  private final Connection member;
-  private final Host host;
   private @Nullable Link link;
 
-  interface Step {
-    void run() throws Exception;
-  }
-
-  private Trial(Pair pair, Contender contender) throws SQLException {
+  private Trial(Pair pair, Sizes sizes, Contender contender, Path folder) {
     this.pair = pair;
+    this.sizes = sizes;
+    this.folder = folder;
     this.contender = contender;
-    this.hub = DriverManager.getConnection(pair.hubUrl());
-    this.member = DriverManager.getConnection(pair.memberUrl());
-    this.host = new Host(pair, hub);
+    this.hub = new Host(pair, pair.hubUrl(), 0);
+    this.member = new Host(pair, pair.memberUrl(), MEMBERS_REVISION);
   }
 
-  /** Returns a workload's figure, if it has one here, once both sides have proved equal. */
-  public static OptionalDouble run(Workload workload, Sizes sizes, Pair pair, Contender contender)
+  /**
+   * Returns a workload's figure, once both sides have proved equal.
+   *
+   * @throws NotOffered if the contender or the database has none
+   */
+  public static Sample run(
+      Workload workload, Sizes sizes, Pair pair, Contender contender, Path folder)
       throws Exception {
-    try (Trial trial = new Trial(pair, contender)) {
-      String create = pair.table().create(pair.product()::type);
-      Sql.execute(trial.hub, create);
-      Sql.execute(trial.member, create);
-      OptionalDouble figure = workload.measure(trial, sizes);
+    try (Trial trial = new Trial(pair, sizes, contender, folder)) {
+      trial.hub.createTables(false);
+      trial.member.createTables(workload == Workload.BAD_ROWS);
+      Sample sample = workload.measure(trial);
       trial.checkEqual();
-      return figure;
+      return sample;
     }
   }
 
-  Host host() {
-    return host;
+  /** Returns the contender's link, which the first call opens. */
+  Link link() throws Exception {
+    makeWay();
+    if (link == null) {
+      link = contender.connect(pair);
+    }
+    return link;
   }
 
-  Link link() {
-    return requireNonNull(link, "Tracking has not started.");
-  }
-
-  void track() throws Exception {
-    link = contender.connect(pair);
-    link.track();
+  private void makeWay() throws SQLException {
+    if (contender.isExternal()) {
+      hub.close();
+      member.close();
+    }
   }
 
   /** Leaves both sides tracked, equal and idle, with so many rows. */
   void startInStep(int rows) throws Exception {
-    host.fill(rows);
-    track();
+    link(); // A contender that sits out says so before the rows are made.
+    hub.fill(rows);
+    link().track();
     link().load();
     link().sync(Changes.NONE);
     settle();
@@ -75,38 +78,37 @@ public final class Trial implements AutoCloseable {
 
   /** Keeps the after-effects of the set-up out of the step that is timed next. */
   void settle() throws SQLException {
-    pair.product().settle(hub);
-    pair.product().settle(member);
+    pair.product().settle(hub.connection());
+    pair.product().settle(member.connection());
+    makeWay();
     System.gc();
   }
 
-  static double seconds(Step step) throws Exception {
-    long start = System.nanoTime();
-    step.run();
-    return (System.nanoTime() - start) / 1e9;
+  Sample timed(Step step) throws Exception {
+    settle();
+    return Sample.timing(step);
   }
 
-  OptionalDouble trackingGrowthPerRow(Step step) throws Exception {
-    OptionalLong before = pair.product().bytesOfOtherTables(hub);
-    step.run();
-    return pair.product().bytesOfOtherTables(hub).stream()
-        .mapToDouble(after -> (after - before.orElseThrow()) / (double) host.rows())
-        .findAny();
+  Sample timedSync(Changes changes) throws Exception {
+    return timed(() -> link().sync(changes));
   }
 
   /** Lets go of both databases, and hands them to a new JVM. */
-  double inNewJvm(NewJvm.Task task) throws Exception {
+  Sample inNewJvm(NewJvm.Task task) throws Exception {
     close();
-    return NewJvm.seconds(task, pair, contender);
+    return Sample.of(NewJvm.seconds(task, pair, contender));
   }
 
-  private void checkEqual() throws SQLException {
-    Fingerprint atHub = Fingerprint.of(pair.product(), pair.table(), pair.hubUrl());
-    Fingerprint atMember = Fingerprint.of(pair.product(), pair.table(), pair.memberUrl());
-    if (atHub.rows() != host.rows() || !atHub.equals(atMember)) {
+  private void checkEqual() throws Exception {
+    FutureTask<Fingerprint> reading =
+        new FutureTask<>(() -> Fingerprint.of(pair, pair.memberUrl(), false));
+    new Thread(reading, "fingerprint").start();
+    Fingerprint atHub = Fingerprint.of(pair, pair.hubUrl(), pair.filtered());
+    Fingerprint atMember = reading.get();
+    if (!atHub.equals(atMember) || (!pair.filtered() && atHub.rows() != hub.rows())) {
       throw new IllegalStateException(
           "The sides differ. The host left %d rows, the hub has %s and the member %s."
-              .formatted(host.rows(), atHub, atMember));
+              .formatted(hub.rows(), atHub, atMember));
     }
   }
 

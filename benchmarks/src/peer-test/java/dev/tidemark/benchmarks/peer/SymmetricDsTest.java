@@ -10,7 +10,6 @@ import dev.tidemark.benchmarks.database.Product;
 import dev.tidemark.benchmarks.database.Server;
 import dev.tidemark.benchmarks.database.Sql;
 import dev.tidemark.benchmarks.shape.Shape;
-import dev.tidemark.benchmarks.shape.Table;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -22,15 +21,16 @@ class SymmetricDsTest {
   @Test
   void theTwoWayPeerCarriesAChangeOfTheMemberBack(@TempDir Path folder) throws Exception {
     Product product = new H2();
-    Table table = Table.of(Shape.all().get(0));
+    Shape shape = Shape.all().get(0);
     try (Server server = product.start(folder)) {
-      Pair pair = new Pair(product, table, server.createDatabase(), server.createDatabase());
+      Pair pair = new Pair(product, shape, false, server.createDatabase(), server.createDatabase());
       try (Connection hub = DriverManager.getConnection(pair.hubUrl());
           Connection member = DriverManager.getConnection(pair.memberUrl());
           Link link = new SymmetricDs().connect(pair)) {
-        Sql.execute(
-            hub, table.create(product::type), "INSERT INTO item (id, quantity) VALUES (1, 1)");
-        Sql.execute(member, table.create(product::type));
+        String[] create = pair.tables().get(0).create(product::type, false);
+        Sql.execute(hub, create);
+        Sql.execute(member, create);
+        Sql.execute(hub, "INSERT INTO item (id, quantity) VALUES (1, 1)");
         link.track();
         link.load();
 

@@ -6,6 +6,7 @@ import dev.tidemark.benchmarks.database.H2;
 import dev.tidemark.benchmarks.database.Pair;
 import dev.tidemark.benchmarks.database.Postgres;
 import dev.tidemark.benchmarks.database.Product;
+import dev.tidemark.benchmarks.shape.Shape;
 import java.io.IOException;
 
 /** SymmetricDS both ways, with its default conflict detection: the like of Tidemark. */
@@ -16,8 +17,13 @@ public class SymmetricDs implements Contender {
   }
 
   @Override
-  public boolean runsOn(Product product) {
-    return product instanceof H2 || product instanceof Postgres;
+  public boolean runsOn(Product product, Shape shape) {
+    return (product instanceof H2 || product instanceof Postgres) && shape.tables() == 1;
+  }
+
+  @Override
+  public boolean isPeer() {
+    return true;
   }
 
   @Override

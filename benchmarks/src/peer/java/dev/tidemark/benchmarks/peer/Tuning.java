@@ -15,6 +15,21 @@ final class Tuning {
   static final String HUB = "hub";
   static final String MEMBER = "member";
 
+  private static final List<String> JOBS =
+      List.of(
+          "routing",
+          "pull",
+          "push",
+          "purge.outgoing",
+          "purge.incoming",
+          "heartbeat",
+          "synctriggers",
+          "sync.config",
+          "stat.flush",
+          "watchdog",
+          "stage.management",
+          "initial.load.extract");
+
   private Tuning() {}
 
   static Properties properties(String node, Pair pair, boolean twoWay, Path folder)
@@ -41,6 +56,7 @@ final class Tuning {
             db.user=
             db.password=
             """));
+    JOBS.forEach(job -> properties.setProperty("start." + job + ".job", "false"));
     properties.setProperty("engine.name", node);
     properties.setProperty("group.id", node);
     properties.setProperty("external.id", node);

@@ -1,9 +1,7 @@
 package dev.tidemark.benchmarks.floor;
 
-import dev.tidemark.benchmarks.database.Pair;
 import dev.tidemark.benchmarks.database.Sql;
 import dev.tidemark.benchmarks.shape.Column;
-import dev.tidemark.benchmarks.shape.Shape;
 import dev.tidemark.benchmarks.shape.Table;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,26 +15,26 @@ import org.postgresql.copy.CopyOut;
 import org.postgresql.copy.PGCopyOutputStream;
 
 /** PostgreSQL's binary {@code COPY}, passed on without being decoded. */
-final class CopyFloor extends StagingFloor {
+final class PostgresCopier extends StagingCopier {
   private static final int BUFFER_BYTES = 1 << 16;
 
-  CopyFloor(Pair pair) throws SQLException {
-    super(pair);
+  PostgresCopier(Route route) throws SQLException {
+    super(route);
   }
 
   @Override
-  String createTemporary(Connection connection, String name, List<Column> columns)
+  String createTemporary(Connection connection, String name, Table like, List<Column> columns)
       throws SQLException {
     Sql.execute(
         connection,
         "DROP TABLE IF EXISTS pg_temp." + name,
         "CREATE TEMPORARY TABLE %s AS SELECT %s FROM %s WITH NO DATA"
-            .formatted(name, Table.list(columns, Column::name), Shape.TABLE));
+            .formatted(name, Table.list(columns, Column::name), like.name()));
     return name;
   }
 
   @Override
-  void send(List<Object[]> keys, Connection connection, String target)
+  void send(List<Object[]> keys, Connection connection, String into)
       throws SQLException, IOException {
     // No shape has a tab, a line break or a backslash in its keys.
     StringBuilder lines = new StringBuilder();
@@ -45,23 +43,22 @@ final class CopyFloor extends StagingFloor {
         lines.append(key[i]).append(i + 1 < key.length ? '\t' : '\n');
       }
     }
-    copier(connection).copyIn("COPY " + target + " FROM STDIN", new StringReader(lines.toString()));
+    copier(connection).copyIn("COPY " + into + " FROM STDIN", new StringReader(lines.toString()));
   }
 
   @Override
-  void copy(String query, String target) throws Exception {
+  void copy(String query, String into) throws Exception {
     Conveyor.<byte[]>run(
         chunkSize(),
         out -> {
-          CopyOut source = copier(hub).copyOut("COPY (" + query + ") TO STDOUT (FORMAT binary)");
-          for (byte[] row = source.readFromCopy(); row != null; row = source.readFromCopy()) {
+          CopyOut rows = copier(from).copyOut("COPY (" + query + ") TO STDOUT (FORMAT binary)");
+          for (byte[] row = rows.readFromCopy(); row != null; row = rows.readFromCopy()) {
             out.put(row);
           }
         },
         in -> {
-          String copy = "COPY " + target + " FROM STDIN (FORMAT binary)";
-          try (OutputStream sink =
-              new PGCopyOutputStream(copier(member).copyIn(copy), BUFFER_BYTES)) {
+          String copy = "COPY " + into + " FROM STDIN (FORMAT binary)";
+          try (OutputStream sink = new PGCopyOutputStream(copier(to).copyIn(copy), BUFFER_BYTES)) {
             for (byte[] row = in.take(); row != null; row = in.take()) {
               sink.write(row);
             }
@@ -71,7 +68,8 @@ final class CopyFloor extends StagingFloor {
 
   @Override
   String deleteUsing(String keys) {
-    return "DELETE FROM %s USING %s k WHERE %s".formatted(Shape.TABLE, keys, table.sameKeyAs("k"));
+    return "DELETE FROM %s USING %s k WHERE %s"
+        .formatted(target.name(), keys, target.sameKeyAs("k"));
   }
 
   private static CopyManager copier(Connection connection) throws SQLException {

@@ -1,0 +1,70 @@
+package dev.tidemark.benchmarks.contender;
+
+import dev.tidemark.benchmarks.database.Pair;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The {@code tidemark} command: each step starts a JVM, and a first load provisions too. */
+final class FromCommandLine implements Contender {
+  private static final Pattern PASSWORD = Pattern.compile("[&;]password=([^&;]*)");
+
+  @Override
+  public String name() {
+    return "tidemark-cli";
+  }
+
+  @Override
+  public boolean isExternal() {
+    return true;
+  }
+
+  @Override
+  public Link connect(Pair pair) {
+    if (pair.filtered()) {
+      throw new NotOffered();
+    }
+    return new Link() {
+      @Override
+      public void track() {}
+
+      @Override
+      public void load() throws Exception {
+        sync(Changes.NONE);
+      }
+
+      @Override
+      public void sync(Changes changes) throws Exception {
+        run("sync", pair.memberUrl(), pair.hubUrl(), "--quiet");
+      }
+
+      @Override
+      public Step cleanup(Changes deletes) {
+        return () -> run("cleanup", pair.hubUrl(), "--retention=0s");
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  private static void run(String... words) throws IOException, InterruptedException {
+    Map<String, String> secrets = new HashMap<>();
+    List<String> arguments = new ArrayList<>();
+    for (String word : words) {
+      Matcher password = PASSWORD.matcher(word);
+      if (password.find()) {
+        // Both databases are on one server.
+        Stream.of("TIDEMARK_PASSWORD", "TIDEMARK_LOCAL_PASSWORD", "TIDEMARK_REMOTE_PASSWORD")
+            .forEach(variable -> secrets.put(variable, password.group(1)));
+      }
+      arguments.add(password.replaceAll(""));
+    }
+    Jvm.run(List.of(), dev.tidemark.cli.Tidemark.class, arguments, secrets, line -> {});
+  }
+}

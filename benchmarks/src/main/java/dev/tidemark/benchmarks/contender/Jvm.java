@@ -1,0 +1,48 @@
+package dev.tidemark.benchmarks.contender;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Starts JVMs on this one's class path. */
+public final class Jvm {
+  private Jvm() {}
+
+  /**
+   * Runs a class to its end, and shows each line of its output to a listener as it comes.
+   *
+   * @param secrets its environment, which unlike its arguments no list of processes shows
+   */
+  public static void run(
+      List<String> options,
+      Class<?> main,
+      List<String> arguments,
+      Map<String, String> secrets,
+      Consumer<String> listener)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(options);
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    command.addAll(arguments);
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().putAll(secrets);
+    Process process = builder.start();
+    StringBuilder output = new StringBuilder();
+    try (BufferedReader lines = process.inputReader(UTF_8)) {
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        listener.accept(line);
+        output.append(line).append('\n');
+      }
+    }
+    if (process.waitFor() != 0) {
+      throw new IllegalStateException("The new JVM failed: " + output);
+    }
+  }
+}
