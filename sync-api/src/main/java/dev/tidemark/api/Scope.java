@@ -30,7 +30,7 @@ public record Scope(
     InvalidSettingException.check(
         includesAllTables || !tables.isEmpty(),
         "Scope " + name + " has no tables. Name some, or use Scope.allTables.");
-    tables = List.copyOf(tables);
+    tables = ScopeTables.of(tables);
     parameters = Map.copyOf(parameters);
   }
 
@@ -59,8 +59,7 @@ public record Scope(
    * directions seen from there, and without filters, which only the remote side applies.
    */
   public Scope forLocalSide() {
-    return new Scope(
-        name, includesAllTables, tables.stream().map(ScopeTable::forLocalSide).toList(), Map.of());
+    return new Scope(name, includesAllTables, ScopeTables.of(tables).forLocalSide(), Map.of());
   }
 
   /** Collects the tables of a scope. Their order does not matter. */

@@ -15,7 +15,10 @@ import dev.tidemark.engine.dialect.Syntax;
 import dev.tidemark.engine.dialect.Transactions;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.h2.api.ErrorCode;
 
 /** H2 2.x. */
@@ -85,5 +88,22 @@ final class H2Dialect implements Dialect {
   @Override
   public long bytesPerVersion() {
     return 24;
+  }
+
+  @Override
+  public BitSet logsWithEntries(Connection connection, List<PendingLog> logs) throws SQLException {
+    Set<Object> filled =
+        Jdbc.query(
+                connection,
+                Routine.FILLED_LOGS.call(),
+                row -> Set.of((Object[]) row.getArray(1).getArray()))
+            .get(0);
+    BitSet found = new BitSet();
+    for (int i = 0; i < logs.size() && !filled.isEmpty(); i++) {
+      PendingLog log = logs.get(i);
+      found.set(
+          i, filled.contains(log.capture().log().name().name()) && log.hasEntries(connection));
+    }
+    return found;
   }
 }

@@ -6,6 +6,7 @@ import java.util.Collections;
 /** The functions of {@link Routines}, as SQL knows them. */
 enum Routine {
   CATALOG_STAMP("catalogStamp", 0),
+  FILLED_LOGS("filledLogs", 0),
   FLUSH("flush", 0),
   MUTE("mute", 1),
   BLOCKS_OTHERS("blocksOthers", 0),

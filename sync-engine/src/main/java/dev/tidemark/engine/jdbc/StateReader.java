@@ -6,6 +6,7 @@ import dev.tidemark.api.Knowledge;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.protocol.ReplicaState;
+import dev.tidemark.api.protocol.ScopeSchema;
 import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.engine.internal.store.Database;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads where a replica stands, in a few small queries and without a lock. */
 final class StateReader {
+  private static final int SETTLED_TABLES = 20_000;
+
   private final Database database;
 
   // A peer's row changes only together with the ledger's revision.
@@ -35,6 +38,14 @@ final class StateReader {
   // A reader's row changes at any time, but once it has read all, it cannot read more.
   private final Cache<List<Object>, Peer> caughtUp =
       Caffeine.newBuilder().maximumSize(1024).executor(Runnable::run).build();
+
+  // With that and nothing unsealed, the whole state stands until the ledger changes.
+  private final Cache<List<Object>, ReplicaState> settled =
+      Caffeine.newBuilder()
+          .maximumWeight(SETTLED_TABLES)
+          .<List<Object>, ReplicaState>weigher((key, state) -> 1 + state.tables().size())
+          .executor(Runnable::run)
+          .build();
 
   StateReader(Database database) {
     this.database = database;
@@ -50,8 +61,34 @@ final class StateReader {
             ? database.dialect().logsWithEntries(connection, view.logs())
             : new BitSet();
     Ledger ledger = database.ledgers().read(connection, known).orElse(null);
+    ScopeSchema schema = view.schema(scope);
+    if (ledger == null || peerId == null || !unsealed.isEmpty()) {
+      return describe(connection, ledger, view, scope, schema, peerId, unsealed);
+    }
+    List<Object> key =
+        List.of(ledger.revision(), peerId, schema.revision(), schema.slice(), scope.name());
+    ReplicaState state = settled.getIfPresent(key);
+    if (state == null) {
+      boolean hasReadAll = caughtUp.getIfPresent(readerKey(ledger, view, peerId)) != null;
+      state = describe(connection, ledger, view, scope, schema, peerId, unsealed);
+      if (hasReadAll) {
+        settled.put(key, state);
+      }
+    }
+    return state;
+  }
+
+  private ReplicaState describe(
+      Connection connection,
+      @Nullable Ledger ledger,
+      ScopeView view,
+      Scope scope,
+      ScopeSchema schema,
+      @Nullable ReplicaId peerId,
+      BitSet unsealed)
+      throws SQLException {
     if (ledger == null || !view.capturing() || !isEnrolled(ledger, view, scope)) {
-      return new ReplicaState(view.schema(scope), null, Map.of(), null, null);
+      return new ReplicaState(schema, null, Map.of(), null, null);
     }
     Peer peer = peerId == null ? new Peer() : peer(connection, ledger, peerId);
     Peer reader = peerId == null ? new Peer() : reader(connection, ledger, view, peerId, peer);
@@ -89,7 +126,7 @@ final class StateReader {
               slice.tick()));
     }
     return new ReplicaState(
-        view.schema(scope), ledger.mark(), tables, peer.mark, peer.resumePoints.get(scope.name()));
+        schema, ledger.mark(), tables, peer.mark, peer.resumePoints.get(scope.name()));
   }
 
   private static boolean isEnrolled(Ledger ledger, ScopeView view, Scope scope) {
@@ -115,10 +152,14 @@ final class StateReader {
     return peer;
   }
 
+  private static List<Object> readerKey(Ledger ledger, ScopeView view, ReplicaId id) {
+    return List.of(ledger.revision(), id, view.schema().revision());
+  }
+
   private Peer reader(
       Connection connection, Ledger ledger, ScopeView view, ReplicaId id, Peer source)
       throws SQLException {
-    List<Object> key = List.of(ledger.revision(), id, view.schema().revision());
+    List<Object> key = readerKey(ledger, view, id);
     Peer known = caughtUp.getIfPresent(key);
     if (known != null) {
       return known;

@@ -42,6 +42,11 @@ public final class Routines {
         + database.getModificationMetaId();
   }
 
+  /** Returns the names of the pending logs in which the session may see entries. */
+  public static String[] filledLogs(Connection connection) {
+    return Logs.thatHoldRows(session(connection));
+  }
+
   public static int flush(Connection connection) {
     session(connection).getDatabase().getStore().flush();
     return 0;

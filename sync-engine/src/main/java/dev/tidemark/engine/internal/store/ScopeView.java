@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -52,10 +53,10 @@ public record ScopeView(
     Map<TableSchema, ScopeTable> found = new LinkedHashMap<>();
     Map<String, TableName> listed = new HashMap<>();
     List<String> problems = new ArrayList<>();
+    Function<String, List<TableSchema>> finder =
+        TableNames.finder(candidates, TableSchema::name, known.catalog().defaultSchema());
     for (ScopeTable wanted : scope.tables()) {
-      List<TableSchema> matches =
-          TableNames.find(
-              wanted.name(), candidates, TableSchema::name, known.catalog().defaultSchema());
+      List<TableSchema> matches = finder.apply(wanted.name());
       if (matches.size() == 1) {
         found.put(matches.get(0), wanted);
         listed.put(wanted.name(), matches.get(0).name());
