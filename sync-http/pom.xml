@@ -11,11 +11,34 @@
 
   <artifactId>sync-http</artifactId>
   <name>Tidemark over HTTP</name>
+  <description>Serves a hub over HTTP, and syncs with one.</description>
+
+  <properties>
+    <module.name>dev.tidemark.http</module.name>
+  </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.tidemark</groupId>
       <artifactId>sync-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.servlet</groupId>
+      <artifactId>jakarta.servlet-api</artifactId>
+      <version>6.0.0</version>
+      <scope>provided</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee10</groupId>
+      <artifactId>jetty-ee10-servlet</artifactId>
+      <version>12.1.15</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidemark</groupId>
+      <artifactId>sync-h2</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>

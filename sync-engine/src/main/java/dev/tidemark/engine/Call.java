@@ -3,6 +3,8 @@ package dev.tidemark.engine;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.SyncException;
 import dev.tidemark.api.protocol.Replica;
+import dev.tidemark.api.protocol.TryAgainException;
+import java.time.Duration;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,11 +22,15 @@ record Call(Replica local, Replica remote, Scope scope, Settings settings, RunCl
         } catch (SyncException e) {
           // A statement that was broken off fails in many ways; name the real reason.
           clock.check();
+          TryAgainException told = e instanceof TryAgainException link ? link : null;
+          // A large transfer over a poor link may take any number of tries.
+          boolean progressed = told != null && told.madeProgress() && settings.retries > 0;
+          attempt = progressed ? 0 : attempt;
           if (!e.isTransient() || attempt >= settings.retries) {
             throw e;
           }
           LOG.debug("Retrying after {}", e.getClass().getSimpleName());
-          clock.backOff(attempt);
+          clock.backOff(attempt, told == null ? Duration.ZERO : told.after());
         }
       }
     } finally {

@@ -7,13 +7,16 @@ import dev.tidemark.api.ScopeException;
 import dev.tidemark.api.Side;
 import dev.tidemark.api.StoreException;
 import dev.tidemark.api.protocol.Deadline;
+import dev.tidemark.api.protocol.IdentityTakenException;
 import dev.tidemark.api.protocol.Mark;
 import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.protocol.ReplicaState;
+import dev.tidemark.api.protocol.Terms;
 import dev.tidemark.engine.internal.plan.SyncPlan;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,24 +27,37 @@ final class Handshake {
 
   private final Replica local;
   private final Replica remote;
-  private final Scope scope;
-  private final Scope localScope;
+  private final Scope asked;
   private final Settings settings;
   private final Deadline deadline;
   private final Set<Mark> confirmed = new HashSet<>();
+  private Terms terms;
+  private Scope localScope;
   private boolean provisioned;
+  private boolean renewed;
 
   Handshake(Call call) {
     this.local = call.local();
     this.remote = call.remote();
-    this.scope = call.scope();
-    this.localScope = scope.forLocalSide();
+    this.asked = call.scope();
     this.settings = call.settings();
     this.deadline = call.clock();
+    this.terms = remote.terms(asked);
+    this.localScope = terms.scope().forLocalSide();
   }
 
   Link open() {
     return open(true);
+  }
+
+  /** Opens it after a pass, with the remote side's state if that has come along with a receipt. */
+  Link reopen(@Nullable ReplicaState there) {
+    Mark remoteMark = there == null ? null : there.mark();
+    if (there == null || remoteMark == null || takeTerms()) {
+      return open();
+    }
+    Link link = link(localState(remoteMark.replica()), there);
+    return link.isReady() && isVouchedFor(link) && keepsIdentity(link) ? link : open();
   }
 
   /** Creates nothing, so the link may not be {@link Link#isReady ready}. */
@@ -52,45 +68,94 @@ final class Handshake {
   private Link open(boolean prepares) {
     ReplicaId remoteId = remote.identity().orElse(null);
     for (int round = 0; round < MAX_ROUNDS; round++) {
-      ReplicaState here = local.state(localScope, remoteId);
-      Mark localMark = here.mark();
-      Mark remembered = here.peerMark();
-      ReplicaState there =
-          remote.greet(
-              scope,
-              localMark == null ? null : localMark.replica(),
-              remembered == null || confirmed.contains(remembered) ? null : remembered,
-              deadline);
-      Mark remoteMark = there.mark();
-      ReplicaId expected = remoteId;
-      remoteId = remoteMark == null ? null : remoteMark.replica();
-      if (remembered != null && remembered.replica().equals(remoteId)) {
-        confirmed.add(remembered);
+      ReplicaState here = localState(remoteId);
+      ReplicaState there = greet(here);
+      if (there == null) {
+        continue;
       }
-      SyncPlan plan =
-          SyncPlan.of(
-              scope, settings.direction, settings.addsColumns, here.schema(), there.schema());
-      Link link =
-          new Link(plan, new Link.End(local, localScope, here), new Link.End(remote, scope, there));
+      ReplicaId greeter = idOf(here);
+      if (takeTerms() || !Objects.equals(remoteId, idOf(there))) {
+        remoteId = idOf(there);
+        here = localState(remoteId);
+      }
+      Link link = link(here, there);
       if (!link.isReady()) {
-        check(plan);
+        check(link.plan());
         if (!prepares) {
           return link;
         }
         provisioned = true;
-        remote.prepare(scope, plan.missingAt(Side.REMOTE), deadline);
-        local.prepare(localScope, plan.missingAt(Side.LOCAL), deadline);
+        remote.prepare(terms.scope(), link.plan().missingAt(Side.REMOTE), deadline);
+        local.prepare(localScope, link.plan().missingAt(Side.LOCAL), deadline);
       } else if (link.local().mark().replica().equals(remoteId)) {
         tellApart(link.local().mark());
-      } else if (link.remote().mark().replica().equals(expected)
-          && keepsIdentity(link.local().mark(), there.peerMark())) {
+      } else if (link.local().mark().replica().equals(greeter)
+          && isVouchedFor(link)
+          && keepsIdentity(link)) {
         return link;
       }
     }
     throw new StoreException(
-        "The tables of scope " + scope.name() + " kept changing while they were provisioned.",
+        "The tables of scope " + asked.name() + " kept changing while they were provisioned.",
         null,
         true);
+  }
+
+  private ReplicaState localState(@Nullable ReplicaId remoteId) {
+    ReplicaState here = local.greet(localScope, remoteId, null, deadline);
+    if (here.schema().slice() != 0) {
+      throw new ScopeException(
+          asked.name(),
+          List.of("The local side filters its rows, as only a remote side may. Swap the two."));
+    }
+    return here;
+  }
+
+  /** Returns the remote side's state, or null if the local side has had to take a new identity. */
+  private @Nullable ReplicaState greet(ReplicaState here) {
+    Mark remembered = here.peerMark();
+    try {
+      ReplicaState there =
+          remote.greet(
+              asked,
+              idOf(here),
+              remembered == null || confirmed.contains(remembered) ? null : remembered,
+              deadline);
+      if (remembered != null && remembered.replica().equals(idOf(there))) {
+        confirmed.add(remembered);
+      }
+      return there;
+    } catch (IdentityTakenException e) {
+      if (renewed) {
+        throw e;
+      }
+      renewed = true;
+      local.renewIdentity(deadline);
+      return null;
+    }
+  }
+
+  /** Returns whether the remote side's terms have changed. */
+  private boolean takeTerms() {
+    Terms earlier = terms;
+    terms = remote.terms(asked);
+    boolean changed = !terms.equals(earlier);
+    localScope = changed ? terms.scope().forLocalSide() : localScope;
+    return changed;
+  }
+
+  private Link link(ReplicaState here, ReplicaState there) {
+    Scope scope = terms.scope();
+    return new Link(
+        SyncPlan.of(scope, settings.direction, settings.addsColumns, here.schema(), there.schema()),
+        new Link.End(local, localScope, here),
+        new Link.End(remote, scope, there),
+        terms.withheld());
+  }
+
+  private static @Nullable ReplicaId idOf(ReplicaState state) {
+    Mark mark = state.mark();
+    return mark == null ? null : mark.replica();
   }
 
   boolean hasProvisioned() {
@@ -100,24 +165,35 @@ final class Handshake {
   private void check(SyncPlan plan) {
     Set<String> problems = new LinkedHashSet<>(plan.problems());
     problems.addAll(local.check(localScope, plan.missingAt(Side.LOCAL)));
-    problems.addAll(remote.check(scope, plan.missingAt(Side.REMOTE)));
+    problems.addAll(remote.check(terms.scope(), plan.missingAt(Side.REMOTE)));
     if (!problems.isEmpty()) {
-      throw new ScopeException(scope.name(), List.copyOf(problems));
+      throw new ScopeException(asked.name(), List.copyOf(problems));
     }
   }
 
   /** One identity on both sides is a database and its copy, or the same database twice. */
   private void tellApart(Mark shared) {
     local.renewIdentity(deadline);
-    Mark now = remote.state(scope, null).mark();
+    Mark now = remote.greet(asked, null, null, deadline).mark();
     if (now == null || !now.replica().equals(shared.replica())) {
       throw new InvalidSettingException(
           "Both providers lead to the same database. Point one of them at another.");
     }
   }
 
-  private boolean keepsIdentity(Mark current, @Nullable Mark remembered) {
-    if (remembered == null || remembered.equals(current) || !confirmed.add(remembered)) {
+  /** Returns whether the remote side is known to have the history that the local side remembers. */
+  private boolean isVouchedFor(Link link) {
+    Mark remembered = link.local().state().peerMark();
+    return remembered == null
+        || remembered.equals(link.remote().mark())
+        || confirmed.contains(remembered);
+  }
+
+  private boolean keepsIdentity(Link link) {
+    Mark remembered = link.remote().state().peerMark();
+    if (remembered == null
+        || remembered.equals(link.local().mark())
+        || !confirmed.add(remembered)) {
       return true;
     }
     return local.confirmHistory(remembered, deadline);

@@ -9,12 +9,19 @@ import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.protocol.ReplicaState;
 import dev.tidemark.api.protocol.Share;
 import dev.tidemark.api.protocol.TableState;
+import dev.tidemark.api.schema.TableName;
 import dev.tidemark.engine.internal.plan.SyncPlan;
 import dev.tidemark.engine.internal.plan.TablePair;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Both sides of a sync as they stood a moment ago. */
-record Link(SyncPlan plan, End local, End remote) {
+record Link(SyncPlan plan, End local, End remote, Set<TableName> withheld) {
+
+  /** Returns whether both sides let the table be read, which comparing it takes. */
+  boolean canCompare(TablePair pair) {
+    return !withheld.contains(pair.remote().name());
+  }
 
   boolean isReady() {
     return local.state().mark() != null && remote.state().mark() != null && plan.isComplete();

@@ -107,7 +107,8 @@ final class Pass {
   }
 
   Receipt run(Function<TablePair, ConflictResolver> resolvers, Predicate<TablePair> listsInserts) {
-    recall(pairs.stream().filter(pair -> link.isOutdated(to, pair)).toList());
+    recall(
+        pairs.stream().filter(pair -> link.isOutdated(to, pair) && link.canCompare(pair)).toList());
     return new Transfer(link, to, pairs, ApplyRequest.Purpose.CHANGES, settings, deadline)
         .listingInserts(listsInserts)
         .run(resolvers);

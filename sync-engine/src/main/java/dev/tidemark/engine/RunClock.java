@@ -50,8 +50,8 @@ final class RunClock implements Deadline {
   }
 
   /** Waits for a random time that doubles with each attempt, so that rivals fall out of step. */
-  void backOff(int attempt) {
-    long ceiling = 25L << Math.min(attempt, 6);
+  void backOff(int attempt, Duration atLeast) {
+    long ceiling = Math.max(25L << Math.min(attempt, 6), 2 * atLeast.toMillis());
     long millis = ThreadLocalRandom.current().nextLong(ceiling / 2, ceiling);
     for (; millis > 0; millis -= PAUSE_STEP_MILLIS) {
       check();

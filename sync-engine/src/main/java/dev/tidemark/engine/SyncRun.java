@@ -5,6 +5,7 @@ import dev.tidemark.api.Scope;
 import dev.tidemark.api.Side;
 import dev.tidemark.api.SyncResult;
 import dev.tidemark.api.protocol.Receipt;
+import dev.tidemark.api.protocol.ReplicaState;
 import dev.tidemark.api.protocol.Share;
 import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.engine.internal.plan.SyncPlan;
@@ -48,10 +49,11 @@ final class SyncRun {
     boolean moved = false;
     boolean hasNews = false;
     boolean stale = false;
+    ReplicaState remoteNow = null;
     for (int passes = 0; passes < 2 || (hasNews && passes < MAX_PASSES); passes++) {
       hasNews = false;
       if (!link.plan().towards(receiver).isEmpty()) {
-        link = stale ? handshake.open() : link;
+        link = stale ? handshake.reopen(remoteNow) : link;
         Pass pass = new Pass(link, receiver, settings, clock);
         stale = !pass.isIdle();
         if (stale) {
@@ -61,6 +63,7 @@ final class SyncRun {
                   tally::listsInserts);
           tally.add(receiver, link.plan().towards(receiver), receipt);
           hasNews = receipt.hasNews();
+          remoteNow = receiver == Side.REMOTE ? receipt.state() : null;
           moved = true;
         } else {
           pass.repeatLostAcknowledgement();

@@ -19,6 +19,7 @@ import dev.tidemark.api.protocol.ReadRequest;
 import dev.tidemark.api.protocol.Receipt;
 import dev.tidemark.api.protocol.RowChoice;
 import dev.tidemark.api.protocol.Share;
+import dev.tidemark.api.protocol.Shelf;
 import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.api.protocol.ValueNeededException;
 import dev.tidemark.api.schema.Column;
@@ -28,6 +29,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -108,7 +110,7 @@ final class Transfer {
   private Receipt run(Function<TablePair, ConflictResolver> resolvers, boolean wholeRows) {
     long start = System.nanoTime();
     SyncDirection direction = to == Side.REMOTE ? SyncDirection.UPLOAD : SyncDirection.DOWNLOAD;
-    ChangeFeed read = source.replica().read(readRequest(wholeRows), deadline);
+    ChangeFeed read = read(readRequest(wholeRows));
     long opened = System.nanoTime();
     FeedHeader header = read.header();
     ProgressMeter meter = new ProgressMeter(direction, pairs, header, settings.progress);
@@ -133,6 +135,13 @@ final class Transfer {
         meter.rows(),
         TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - opened));
     return receipt;
+  }
+
+  private ChangeFeed read(ReadRequest request) {
+    Optional<Shelf> spool = receiver.replica().shelf();
+    return mode() == ApplyMode.ATOMIC && spool.isPresent()
+        ? source.replica().readWhole(request, spool.get(), deadline)
+        : source.replica().read(request, deadline);
   }
 
   private void checkSourceIsAsPlanned(FeedHeader header) {
@@ -239,6 +248,7 @@ final class Transfer {
     boolean adopts =
         pair.share() == Share.WHOLE || (pair.share() == Share.FEWER_COLUMNS && to == Side.LOCAL);
     return adopts
+        && link.canCompare(pair)
         && !link.refills(to, pair)
         && !resuming
         && pair.transforms().isEmpty()
@@ -263,16 +273,20 @@ final class Transfer {
               listsInserts.test(pair),
               resolvers.apply(pair)));
     }
-    ApplyMode mode = !isChanges() || isFirstLoad() ? ApplyMode.BATCHED : settings.applyMode;
     return new ApplyRequest(
         receiver.scope(),
         receiver.mark().replica(),
         to,
         tables,
-        mode,
+        mode(),
         settings.failureLimit,
         purpose,
-        link.slice());
+        link.slice(),
+        null);
+  }
+
+  private ApplyMode mode() {
+    return !isChanges() || isFirstLoad() ? ApplyMode.BATCHED : settings.applyMode;
   }
 
   private boolean isFirstLoad() {

@@ -18,6 +18,7 @@ import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.protocol.ReplicaState;
 import dev.tidemark.api.protocol.Shelf;
 import dev.tidemark.api.protocol.TableSelection;
+import dev.tidemark.api.protocol.Terms;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.testkit.FaultyLink.Call;
 import java.util.List;
@@ -35,6 +36,11 @@ record LinkedReplica(Replica target, LinkEvents events) implements Replica {
   @Override
   public ReplicaState state(Scope scope, @Nullable ReplicaId peer) {
     return call(Call.STATE, () -> target.state(scope, peer));
+  }
+
+  @Override
+  public Terms terms(Scope asked) {
+    return target.terms(asked);
   }
 
   @Override
@@ -59,24 +65,33 @@ record LinkedReplica(Replica target, LinkEvents events) implements Replica {
 
   @Override
   public long keysWanted(TableName table) {
-    return target.keysWanted(table);
+    return call(Call.KEYS, () -> target.keysWanted(table));
   }
 
   @Override
   public Optional<KeyRange> reserveKeys(
       Scope scope, TableName table, long count, Deadline deadline) {
-    return target.reserveKeys(scope, table, count, deadline);
+    return call(Call.KEYS, () -> target.reserveKeys(scope, table, count, deadline));
   }
 
   @Override
   public void useKeys(TableName table, KeyRange range, Deadline deadline) {
-    target.useKeys(table, range, deadline);
+    run(Call.KEYS, () -> target.useKeys(table, range, deadline));
   }
 
   @Override
   public ChangeFeed read(ReadRequest request, Deadline deadline) {
+    return read(() -> target.read(request, deadline));
+  }
+
+  @Override
+  public ChangeFeed readWhole(ReadRequest request, Shelf spool, Deadline deadline) {
+    return read(() -> target.readWhole(request, spool, deadline));
+  }
+
+  private ChangeFeed read(Supplier<ChangeFeed> opening) {
     events.starting(Call.READ);
-    ChangeFeed feed = target.read(request, deadline);
+    ChangeFeed feed = opening.get();
     try {
       events.finished(Call.READ);
     } catch (RuntimeException | AssertionError e) {
@@ -94,6 +109,11 @@ record LinkedReplica(Replica target, LinkEvents events) implements Replica {
   @Override
   public boolean confirmHistory(Mark remembered, Deadline deadline) {
     return call(Call.CONFIRM_HISTORY, () -> target.confirmHistory(remembered, deadline));
+  }
+
+  @Override
+  public boolean remembers(Mark mark) {
+    return target.remembers(mark);
   }
 
   @Override
@@ -135,6 +155,11 @@ record LinkedReplica(Replica target, LinkEvents events) implements Replica {
       Batch batch = target.next();
       events.crossing(batch);
       return batch;
+    }
+
+    @Override
+    public boolean isPaused() {
+      return target.isPaused();
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.tidemark.api.Scope;
 import dev.tidemark.api.Side;
 import dev.tidemark.api.schema.Column;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a receiver is to apply a feed. It checks the rows against the scope's filters.
@@ -19,6 +20,7 @@ import java.util.List;
  * @param failureLimit how many rows may fail before the pass stops
  * @param purpose what the feed is for
  * @param slice the remote side's {@link ScopeSchema#slice}
+ * @param mandate what the feed's versions may claim, or null if the source is believed
  */
 public record ApplyRequest(
     Scope scope,
@@ -28,7 +30,8 @@ public record ApplyRequest(
     ApplyMode mode,
     int failureLimit,
     Purpose purpose,
-    long slice) {
+    long slice,
+    @Nullable Mandate mandate) {
 
   /**
    * One table of the pass.

@@ -12,6 +12,14 @@ public interface ChangeFeed extends AutoCloseable {
   /** Returns the next batch. Every feed has at least one, and none follows the last. */
   Batch next();
 
+  /**
+   * Returns whether the next batch will come by another call of {@link Replica#apply}. A receiver
+   * that commits batch by batch then returns its receipt so far.
+   */
+  default boolean isPaused() {
+    return false;
+  }
+
   /** Lets go of the source's snapshot. */
   @Override
   void close();

@@ -9,5 +9,11 @@ import dev.tidemark.api.ReplicaId;
  * @param replica the replica
  * @param tick one of its ticks
  * @param stamp the random number that it drew with that tick
+ * @param signature by which an endpoint tells the marks that it gave out from made-up ones, or 0
  */
-public record Mark(ReplicaId replica, long tick, long stamp) {}
+public record Mark(ReplicaId replica, long tick, long stamp, long signature) {
+  /** Creates a mark without a signature. */
+  public Mark(ReplicaId replica, long tick, long stamp) {
+    this(replica, tick, stamp, 0);
+  }
+}

@@ -6,6 +6,7 @@ import dev.tidemark.api.schema.TableName;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +45,17 @@ public interface Replica {
   }
 
   /**
+   * Returns the terms on which it syncs a scope, as far as the last {@link #greet} has told them.
+   * It makes no round trip.
+   */
+  default Terms terms(Scope asked) {
+    return new Terms(asked, Set.of());
+  }
+
+  /**
    * Waits until one of the tables has a change past a tick that did not come from the reader, or is
-   * no longer provisioned. Returns false if that has not happened within the time, or some of it.
+   * no longer provisioned. Returns false if that has not happened within the time, or some of it. A
+   * replica that watches for many readers at once may also return true for the reader's own change.
    */
   default boolean awaitChanges(
       Scope scope,
@@ -87,6 +97,14 @@ public interface Replica {
   /** Opens one committed state of this replica, and streams what the receiver lacks of it. */
   ChangeFeed read(ReadRequest request, Deadline deadline);
 
+  /**
+   * Reads a feed that is to be applied in one transaction. Over a link that may break, it returns
+   * once all has arrived. What has is kept on the receiver's shelf meanwhile, and not sent again.
+   */
+  default ChangeFeed readWhole(ReadRequest request, Shelf spool, Deadline deadline) {
+    return read(request, deadline);
+  }
+
   /** Applies a feed, committing rows and progress together. The caller closes the feed. */
   Receipt apply(ApplyRequest request, ChangeFeed feed, Deadline deadline);
 
@@ -95,6 +113,11 @@ public interface Replica {
    * replica was restored or copied, and has now taken a new identity.
    */
   boolean confirmHistory(Mark remembered, Deadline deadline);
+
+  /** Returns what {@link #confirmHistory} would, but changes nothing. False if it cannot tell. */
+  default boolean remembers(Mark mark) {
+    return false;
+  }
 
   /**
    * Notes that a peer has applied these tables' changes up to one of this replica's ticks. Only a

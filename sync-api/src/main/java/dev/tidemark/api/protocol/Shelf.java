@@ -1,5 +1,7 @@
 package dev.tidemark.api.protocol;
 
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -16,6 +18,14 @@ public interface Shelf {
    * @param expires whether a cleanup removes it once it is older than the retention
    */
   boolean add(String name, long part, byte[] content, boolean expires);
+
+  /** Keeps several parts, like {@link #add}. */
+  default void addAll(String name, Map<Long, byte[]> parts, boolean expire) {
+    parts.forEach((part, content) -> add(name, part, content, expire));
+  }
+
+  /** Returns the numbers of the parts that are kept under a name, in order. */
+  List<Long> parts(String name);
 
   /** Removes all parts of a name. */
   void remove(String name);

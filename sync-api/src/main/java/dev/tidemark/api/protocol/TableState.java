@@ -50,6 +50,28 @@ public record TableState(
     return baselineTick > receiver.cursor && !receiver.knowledge.covers(baseline);
   }
 
+  /** Returns this state with other vectors of what it has seen and forgotten. */
+  public TableState withVectors(Knowledge knowledge, Knowledge forgotten) {
+    return new TableState(
+        hasUnsealedChanges,
+        changedTick,
+        cursor,
+        acknowledged,
+        knowledge,
+        forgotten,
+        baseline,
+        baselineTick,
+        baselineShared,
+        load,
+        parkedRows,
+        forgottenTick,
+        unsyncedColumns,
+        ungatheredColumns,
+        needsRefill,
+        slice,
+        sliceCursor);
+  }
+
   /** How far a table has been filled from other replicas. */
   public enum Load {
     /** It has no rows, and no pass into it has finished. */

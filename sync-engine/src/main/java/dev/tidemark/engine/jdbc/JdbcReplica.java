@@ -151,6 +151,12 @@ final class JdbcReplica implements Replica {
   }
 
   @Override
+  public boolean remembers(Mark mark) {
+    return database.peek(
+        "read its history", connection -> database.ledgers().history().contains(connection, mark));
+  }
+
+  @Override
   public void renewIdentity(Deadline deadline) {
     Restores.renewIdentity(database, deadline);
   }

@@ -74,6 +74,7 @@ public final class KeyStock {
             return Optional.empty();
           }
           ledger.keepsOwnCounter = true;
+          tx.makeDurable();
           return Optional.of(new KeyRange(counter.get().reserve(tx.connection(), count), count));
         });
   }

@@ -30,10 +30,31 @@ public final class Decoder {
   static final int HAS_EDITS = 2;
   static final int KIND_SHIFT = 2;
 
+  // About what an item takes on the heap, however few bytes it came in.
+  private static final int ITEM_BYTES = 64;
+  private static final int VALUE_BYTES = 32;
+
   private final ByteBuffer buffer;
+  private final Allowance allowance;
 
   public Decoder(byte[] bytes) {
-    buffer = ByteBuffer.wrap(bytes);
+    this(bytes, Allowance.UNLIMITED);
+  }
+
+  public Decoder(byte[] bytes, Allowance allowance) {
+    this.buffer = ByteBuffer.wrap(bytes);
+    this.allowance = allowance;
+  }
+
+  public void spend(long bytes) {
+    allowance.spend(bytes);
+  }
+
+  /** Reads a number of items, each of which will take so much memory. */
+  public int items(int bytesEach) {
+    int items = length();
+    spend((long) items * bytesEach);
+    return items;
   }
 
   public boolean hasMore() {
@@ -93,7 +114,7 @@ public final class Decoder {
 
   public <T> List<T> list(Supplier<T> reader) {
     List<T> items = new ArrayList<>();
-    for (int left = length(); left > 0; left--) {
+    for (int left = items(ITEM_BYTES); left > 0; left--) {
       items.add(reader.get());
     }
     return items;
@@ -104,7 +125,7 @@ public final class Decoder {
   }
 
   public @Nullable Object[] values() {
-    @Nullable Object[] values = new Object[length()];
+    @Nullable Object[] values = new Object[items(VALUE_BYTES)];
     for (int i = 0; i < values.length; i++) {
       values[i] = value();
     }
@@ -125,11 +146,11 @@ public final class Decoder {
   }
 
   public Mark mark() {
-    return new Mark(replica(), count(), fixed());
+    return new Mark(replica(), count(), fixed(), flag() ? fixed() : 0);
   }
 
   public Knowledge knowledge() {
-    return knowledge(length());
+    return knowledge(items(VALUE_BYTES));
   }
 
   // By halves, so that a vector of a thousand replicas is not copied a thousand times.
@@ -152,7 +173,7 @@ public final class Decoder {
 
   private Map<String, Dot> edits(Knowledge vector) {
     Map<String, Dot> edits = new HashMap<>();
-    for (int left = length(); left > 0; left--) {
+    for (int left = items(ITEM_BYTES); left > 0; left--) {
       edits.put(text(), new Dot(replica(vector), count()));
     }
     return edits;

@@ -106,6 +106,7 @@ public final class Encoder {
     replica(mark.replica());
     count(mark.tick());
     fixed(mark.stamp());
+    optional(mark.signature() == 0 ? null : mark.signature(), this::fixed);
   }
 
   public void knowledge(Knowledge knowledge) {

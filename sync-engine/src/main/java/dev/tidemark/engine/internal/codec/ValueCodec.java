@@ -118,10 +118,7 @@ final class ValueCodec {
       case NULL -> null;
       case BOOLEAN -> in.flag();
       case INTEGER -> in.signed();
-      case DECIMAL -> {
-        int scale = Math.toIntExact(in.signed());
-        yield new BigDecimal(new BigInteger(in.bytes()), scale);
-      }
+      case DECIMAL -> readDecimal(in);
       case REAL -> Float.intBitsToFloat((int) in.signed());
       case DOUBLE -> Double.longBitsToDouble(in.fixed());
       case TEXT -> in.text();
@@ -136,6 +133,15 @@ final class ValueCodec {
       case UNIQUE_ID -> new UUID(in.fixed(), in.fixed());
       default -> throw new IllegalArgumentException("Unknown value tag " + tag);
     };
+  }
+
+  private static BigDecimal readDecimal(Decoder in) {
+    int scale = Math.toIntExact(in.signed());
+    byte[] unscaled = in.bytes();
+    // Rescaling and printing take time by the square of the digits, which a scale gives for free.
+    long size = Math.min(Integer.MAX_VALUE, unscaled.length + Math.abs((long) scale) / 2);
+    in.spend(size * size / 64);
+    return new BigDecimal(new BigInteger(unscaled), scale);
   }
 
   private static LocalDateTime readTimestamp(Decoder in) {

@@ -7,7 +7,9 @@ import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.dialect.Failure;
 import dev.tidemark.engine.dialect.SqlTable;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -40,12 +42,23 @@ public final class JdbcShelf implements Shelf {
 
   @Override
   public boolean add(String name, long part, byte[] content, boolean expires) {
+    return insert(name, Map.of(part, content), expires);
+  }
+
+  @Override
+  public void addAll(String name, Map<Long, byte[]> parts, boolean expire) {
+    if (!parts.isEmpty() && !insert(name, parts, expire)) {
+      Shelf.super.addAll(name, parts, expire);
+    }
+  }
+
+  /** Adds all of the parts, or none if any is there. */
+  private boolean insert(String name, Map<Long, byte[]> parts, boolean expire) {
+    long addedAt = expire ? database.clock().millis() : NEVER;
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    parts.forEach((part, content) -> rows.add(new Object[] {hash(name), part, addedAt, content}));
     try {
-      database.unlocked(
-          connection ->
-              whole.insert(
-                  connection,
-                  Rows.of(hash(name), part, expires ? database.clock().millis() : NEVER, content)));
+      database.unlocked(connection -> whole.insert(connection, rows));
       return true;
     } catch (SQLException e) {
       if (database.dialect().transactions().classify(e) == Failure.DUPLICATE) {
@@ -56,11 +69,26 @@ public final class JdbcShelf implements Shelf {
   }
 
   @Override
+  public List<Long> parts(String name) {
+    return database.peek(
+        "read the shelf",
+        connection -> {
+          List<Long> parts = new ArrayList<>();
+          for (Pager pages = labelsOf(name); !pages.isDone(); ) {
+            pages.next(connection, PAGE_ROWS).forEach(row -> parts.add(Rows.number(row, 1)));
+          }
+          return parts;
+        });
+  }
+
+  @Override
   public void remove(String name) {
-    remove(
-        new Pager(
-            labels, labels.schema().primaryKey(), List.of(hash(name), Long.MIN_VALUE), hash(name)),
-        row -> true);
+    remove(labelsOf(name), row -> true);
+  }
+
+  private Pager labelsOf(String name) {
+    return new Pager(
+        labels, labels.schema().primaryKey(), List.of(hash(name), Long.MIN_VALUE), hash(name));
   }
 
   public void removeOlderThan(long millis) {
