@@ -10,6 +10,7 @@ import dev.tidemark.engine.dialect.Ddl;
 import dev.tidemark.engine.dialect.Dialect;
 import dev.tidemark.engine.dialect.Jdbc;
 import dev.tidemark.engine.dialect.PendingLog;
+import dev.tidemark.engine.dialect.RowUpdate;
 import dev.tidemark.engine.dialect.SqlTable;
 import dev.tidemark.engine.dialect.Syntax;
 import dev.tidemark.engine.dialect.Transactions;
@@ -78,6 +79,13 @@ final class H2Dialect implements Dialect {
   public SqlTable table(TableSchema table) {
     Catalog.Table whole = tables.get(table.name());
     return new H2Table(this, table, whole == null ? table : whole.schema());
+  }
+
+  @Override
+  public void overwrite(
+      Connection connection, Capture capture, SqlTable rows, List<RowUpdate> updates)
+      throws SQLException {
+    H2Overwrite.run(connection, syntax, rows, updates);
   }
 
   @Override

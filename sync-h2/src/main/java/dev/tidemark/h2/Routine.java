@@ -9,6 +9,7 @@ enum Routine {
   FILLED_LOGS("filledLogs", 0),
   FLUSH("flush", 0),
   MUTE("mute", 1),
+  OVERWRITE("overwrite", 0),
   BLOCKS_OTHERS("blocksOthers", 0),
   AWAIT_WRITERS("awaitWriters", 2),
   ESTIMATE_ROWS("estimateRows", 2),

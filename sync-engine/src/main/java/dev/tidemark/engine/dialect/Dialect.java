@@ -55,6 +55,16 @@ public interface Dialect {
     return 100;
   }
 
+  /**
+   * Updates rows that this transaction has just written, so that they keep the given values even
+   * where a host's trigger stamps every update. A database that cannot do that updates as usual.
+   */
+  default void overwrite(
+      Connection connection, Capture capture, SqlTable rows, List<RowUpdate> updates)
+      throws SQLException {
+    rows.update(connection, updates);
+  }
+
   /** Returns whether a unique column may hold NULL in many rows. */
   default boolean nullsAreDistinct() {
     return true;

@@ -3,6 +3,7 @@ package dev.tidemark.engine.jdbc;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
+import com.zaxxer.hikari.util.DriverDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -15,10 +16,25 @@ final class QuietPool extends HikariDataSource {
     settings.setMinimumIdle(0);
     settings.setInitializationFailTimeout(-1);
     settings.validate();
-    pool = new HikariPool(settings);
+    settings.setDataSource(
+        new DriverDataSource(
+            settings.getJdbcUrl(),
+            null,
+            settings.getDataSourceProperties(),
+            settings.getUsername(),
+            settings.getPassword()));
     // A direct connection fails at once, where the pool would keep trying.
-    try (Connection unused = pool.getUnwrappedDataSource().getConnection()) {
-      // One stays open, which keeps an embedded database from closing between syncs.
+    try (Connection direct = settings.getDataSource().getConnection()) {
+      // SQLite refuses the pool's attempt to change this.
+      settings.setReadOnly(direct.isReadOnly());
+      pool = new HikariPool(settings);
+      keepOneOpen(settings);
+    }
+  }
+
+  // That keeps an embedded database from closing between syncs.
+  private void keepOneOpen(HikariConfig settings) throws SQLException {
+    try {
       pool.getConnection().close();
       settings.setMinimumIdle(1);
     } catch (SQLException | RuntimeException e) {

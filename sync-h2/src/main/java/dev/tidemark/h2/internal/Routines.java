@@ -12,8 +12,11 @@ import org.h2.engine.Right;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.ExpressionVisitor;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.result.Row;
+import org.h2.result.SearchRow;
 import org.h2.schema.Sequence;
 import org.h2.table.Table;
+import org.h2.value.Value;
 
 /**
  * What a sync needs of H2 and cannot get through SQL without committing or being an administrator.
@@ -55,6 +58,28 @@ public final class Routines {
   /** Keeps this transaction's writes out of the log of the capture with an id, or of none for 0. */
   public static int mute(Connection connection, int id) {
     Muting.set(session(connection), id);
+    return 0;
+  }
+
+  /**
+   * Gives a row's columns other values, with its constraints but without its triggers. Only a user
+   * who may sync can do so.
+   */
+  public static int overwrite(
+      Connection connection, String schema, String name, long rowId, Value... columnsAndValues) {
+    SessionLocal session = session(connection);
+    table(session, CaptureTrigger.SCHEMA, "REPLICA", Right.UPDATE);
+    Table table = table(session, schema, name, Right.UPDATE);
+    table.lock(session, Table.WRITE_LOCK);
+    Row old = table.getRow(session, rowId);
+    Row row = table.createRow(old.getValueList().clone(), SearchRow.MEMORY_CALCULATE);
+    for (int i = 0; i < columnsAndValues.length; i += 2) {
+      row.setValue(
+          table.getColumn(columnsAndValues[i].getString()).getColumnId(), columnsAndValues[i + 1]);
+    }
+    table.convertUpdateRow(session, row, true);
+    table.updateRow(session, old, row);
+    table.getConstraints().forEach(constraint -> constraint.checkRow(session, table, old, row));
     return 0;
   }
 
