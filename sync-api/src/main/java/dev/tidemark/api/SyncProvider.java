@@ -19,10 +19,14 @@ public interface SyncProvider extends AutoCloseable {
    *
    * @throws ScopeException with every problem of the scope, before anything has changed
    */
-  void provision(Scope scope);
+  default void provision(Scope scope) {
+    throw notOffered("provision");
+  }
 
   /** Returns the DDL that {@link #provision} would run now, for an administrator to run instead. */
-  String provisioningScript(Scope scope);
+  default String provisioningScript(Scope scope) {
+    throw notOffered("provisioningScript");
+  }
 
   /**
    * Stops tracking the tables that no other scope uses. The host's tables and rows stay.
@@ -30,10 +34,14 @@ public interface SyncProvider extends AutoCloseable {
    * @throws UnsyncedDataException while those tables have unsent changes, parked rows or logged
    *     conflicts
    */
-  void deprovision(Scope scope);
+  default void deprovision(Scope scope) {
+    throw notOffered("deprovision");
+  }
 
   /** Like {@link #deprovision}, but gives up unsent changes, parked rows and logged conflicts. */
-  void forceDeprovision(Scope scope);
+  default void forceDeprovision(Scope scope) {
+    throw notOffered("forceDeprovision");
+  }
 
   /** Returns what this replica has seen of every table in the scope. */
   Knowledge knowledge(Scope scope);
@@ -111,7 +119,9 @@ public interface SyncProvider extends AutoCloseable {
   ConflictLog conflictLog();
 
   /** Returns the incoming rows that this replica could not apply. */
-  ParkedRows parkedRows();
+  default ParkedRows parkedRows() {
+    throw notOffered("parkedRows");
+  }
 
   /** Returns this provider's end of the sync protocol. Hosts have no need to call it. */
   Replica replica();
