@@ -1,5 +1,7 @@
 package dev.tidemark.cli;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -43,5 +45,19 @@ abstract class BaseCommand implements Callable<Integer> {
   /** Prints the result: the text for a person, or the data as JSON. */
   final void print(String text, Object data) {
     shell().out().println(json ? Json.of(data) : text);
+  }
+
+  /** Reports a failure, whether or not the command goes on, and returns its exit code. */
+  final int report(Exception failure) {
+    return ((Tidemark) spec.root().userObject()).failures.report(failure, verbose, json);
+  }
+
+  @SafeVarargs
+  static String lines(List<String>... parts) {
+    List<String> lines = new ArrayList<>();
+    for (List<String> part : parts) {
+      lines.addAll(part);
+    }
+    return String.join(System.lineSeparator(), lines);
   }
 }

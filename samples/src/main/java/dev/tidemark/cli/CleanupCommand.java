@@ -2,9 +2,9 @@ package dev.tidemark.cli;
 
 import dev.tidemark.api.CleanupResult;
 import dev.tidemark.api.SyncProvider;
-import java.time.Duration;
+import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 @Command(
     name = "cleanup",
@@ -13,17 +13,18 @@ import picocli.CommandLine.Option;
       "A database that has been away for longer catches up by itself, with one slower sync."
     })
 final class CleanupCommand extends DatabaseCommand {
-  @Option(
-      names = "--retention",
-      paramLabel = "TIME",
-      order = 1,
-      description = "Remember deletes for this long, such as 12h or 90d. Default: 45d.")
-  Duration retention = Duration.ofDays(45);
+  @Mixin RetentionOptions keep = new RetentionOptions();
 
   @Override
   int run(SyncProvider database) {
-    CleanupResult result = database.cleanUp(retention);
-    print("Forgot " + RowText.count(result.purgedTombstones(), "deleted row") + ".", result);
+    CleanupResult result = database.cleanUp(keep.retention());
+    print(
+        lines(
+            List.of("Forgot " + RowText.count(result.purgedTombstones(), "deleted row") + "."),
+            result.outdatedMembers().stream()
+                .map("Member %s is outdated, and will recover on its next sync."::formatted)
+                .toList()),
+        result);
     return ExitCode.OK;
   }
 }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** A command that works on one database, which must exist. */
+/** A command that works on one database. */
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 abstract class DatabaseCommand extends BaseCommand {
   static final String PASSWORD = "TIDEMARK_PASSWORD";
@@ -23,9 +23,15 @@ abstract class DatabaseCommand extends BaseCommand {
   /** Does the work, and returns the exit code. */
   abstract int run(SyncProvider database);
 
+  /** Returns whether a database file that does not exist is created, rather than reported. */
+  boolean createsFile() {
+    return false;
+  }
+
   @Override
   final int run() {
-    try (SyncProvider database = url.existing().open(user, shell().environment().get(PASSWORD))) {
+    try (SyncProvider database =
+        (createsFile() ? url : url.existing()).open(user, shell().environment().get(PASSWORD))) {
       return run(database);
     }
   }

@@ -79,13 +79,7 @@ final class Demo {
       SyncResult result =
           SyncOrchestrator.between(laptop.provider(), hub.provider()).synchronize(SHOP);
       syncs.add(SyncSummary.of(result));
-      say(
-          "%s <-> hub: %s up, %s down, %s"
-              .formatted(
-                  laptop.name(),
-                  RowText.count(result.uploadedRows(), "row"),
-                  RowText.count(result.downloadedRows(), "row"),
-                  RowText.count(result.conflictCount(), "conflict")));
+      say(laptop.name() + " <-> hub: " + SyncSummary.line(result));
     }
   }
 

@@ -33,14 +33,17 @@ final class Failures
 
   @Override
   public int handleExecutionException(Exception failure, CommandLine command, ParseResult parsed) {
-    BaseCommand failed = command.getCommand();
-    if (failed.verbose) {
+    return command.<BaseCommand>getCommand().report(failure);
+  }
+
+  int report(Exception failure, boolean verbose, boolean json) {
+    if (verbose) {
       StringWriter trace = new StringWriter();
       failure.printStackTrace(new PrintWriter(trace));
       shell.err().print(secrets.hide(trace.toString()));
     }
     String message = failure instanceof SyncException ? failure.getMessage() : failure.toString();
-    return report(String.valueOf(message), ExitCode.of(failure), failed.json);
+    return report(String.valueOf(message), ExitCode.of(failure), json);
   }
 
   private int report(String message, int exitCode, boolean json) {

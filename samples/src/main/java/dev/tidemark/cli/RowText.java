@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tidemark.api.LoggedConflict;
 import dev.tidemark.api.ParkedRow;
 import dev.tidemark.api.Row;
+import dev.tidemark.api.RowDifference;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -44,6 +45,16 @@ final class RowText {
         + parked.blockingRow().map(row -> "%n  blocked by: %s".formatted(of(row))).orElse("");
   }
 
+  static String of(RowDifference row) {
+    String how =
+        switch (row.kind()) {
+          case ONLY_LOCAL -> "only at the local side";
+          case ONLY_REMOTE -> "only at the remote side";
+          case OTHER_VALUES -> "has other values";
+        };
+    return row.table() + " " + of(row.key()) + ": " + how;
+  }
+
   /** Returns the whole of a value, as {@code parked discard --key} takes it. */
   static String value(@Nullable Object value) {
     if (value instanceof byte[] bytes) {
@@ -73,7 +84,7 @@ final class RowText {
     return row.map(RowText::of).orElse("(deleted)");
   }
 
-  private static Instant seconds(Instant time) {
+  static Instant seconds(Instant time) {
     return time.truncatedTo(ChronoUnit.SECONDS);
   }
 }

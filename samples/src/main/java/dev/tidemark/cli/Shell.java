@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tidemark.api.Cancellation;
 import java.io.PrintWriter;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import picocli.CommandLine;
 
 /**
@@ -29,5 +32,12 @@ record Shell(
         System.getenv(),
         CommandLine.Help.Ansi.AUTO.enabled(),
         new Cancellation());
+  }
+
+  /** Returns after Ctrl-C, or once the command has a reason of its own to end. */
+  void awaitStop(BooleanSupplier ends) {
+    while (!cancellation.isCancelled() && !ends.getAsBoolean()) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+    }
   }
 }

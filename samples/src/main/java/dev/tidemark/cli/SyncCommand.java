@@ -1,15 +1,14 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.api.Scope;
-import dev.tidemark.api.SyncProvider;
+import dev.tidemark.api.SyncPreview;
 import dev.tidemark.api.SyncResult;
 import dev.tidemark.engine.SyncOrchestrator;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "sync",
@@ -22,33 +21,14 @@ import picocli.CommandLine.Parameters;
       "  tidemark sync jdbc:h2:./laptop jdbc:h2:./hub",
       "  tidemark sync jdbc:sqlite:shop.db jdbc:postgresql://db/shop --remote-user app -t orders"
     })
-@SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class SyncCommand extends BaseCommand {
-  private static final String LOCAL_PASSWORD = "TIDEMARK_LOCAL_PASSWORD";
-  private static final String REMOTE_PASSWORD = "TIDEMARK_REMOTE_PASSWORD";
-
-  @Parameters(index = "0", paramLabel = "LOCAL-URL", description = "The JDBC URL of the member.")
-  JdbcUrl localUrl;
-
-  @Parameters(index = "1", paramLabel = "REMOTE-URL", description = "The JDBC URL of the hub.")
-  JdbcUrl remoteUrl;
-
-  @Mixin ScopeOptions tables;
-  @Mixin SyncOptions options;
+final class SyncCommand extends PairCommand {
+  @Mixin SyncOptions options = new SyncOptions();
 
   @Option(
-      names = "--local-user",
-      paramLabel = "NAME",
-      order = 90,
-      description = "The local user. The password comes from " + LOCAL_PASSWORD + ".")
-  @Nullable String localUser;
-
-  @Option(
-      names = "--remote-user",
-      paramLabel = "NAME",
-      order = 91,
-      description = "The remote user. The password comes from " + REMOTE_PASSWORD + ".")
-  @Nullable String remoteUser;
+      names = {"-n", "--dry-run"},
+      order = 20,
+      description = "Say what a sync would create and send, without doing it.")
+  boolean dryRun;
 
   @Option(
       names = {"-q", "--quiet"},
@@ -57,33 +37,40 @@ final class SyncCommand extends BaseCommand {
   boolean quiet;
 
   @Override
-  int run() {
-    SyncResult result = synchronize();
-    print(result.toString(), SyncSummary.of(result));
-    if (result.tables().isEmpty()) {
-      shell().err().println("Neither database has a table. Check both URLs.");
+  boolean createsFiles() {
+    return !dryRun;
+  }
+
+  @Override
+  int run(SyncOrchestrator pair, Scope scope) {
+    SyncOrchestrator sync = options.applyTo(pair);
+    if (dryRun) {
+      SyncPreview preview = sync.preview(scope);
+      print(text(preview), preview);
+      return ExitCode.OK;
     }
-    if (result.conflictCount() > 0) {
-      shell().err().println("The losers of conflicts are kept: see 'tidemark conflicts list URL'.");
+    SyncResult result;
+    try (ProgressDisplay display = new ProgressDisplay(shell())) {
+      result = sync.withProgress(quiet ? progress -> {} : display).synchronize(scope);
     }
-    if (result.parkedRows() > 0) {
-      shell().err().println("Some rows could not be applied: see 'tidemark parked list URL'.");
-    }
+    return show(this, result);
+  }
+
+  /** Prints a result and its hints, and returns the exit code. */
+  static int show(BaseCommand command, SyncResult result) {
+    command.print(result.toString(), SyncSummary.of(result));
+    SyncSummary.hints(result).forEach(command.shell().err()::println);
     return ExitCode.withParkedRows(result.parkedRows());
   }
 
-  private SyncResult synchronize() {
-    Scope scope = tables.scope();
-    Map<String, String> environment = shell().environment();
-    // The remote side is the likelier to fail, and opening the local one may create a file.
-    try (SyncProvider remote = remoteUrl.open(remoteUser, environment.get(REMOTE_PASSWORD));
-        SyncProvider local = localUrl.open(localUser, environment.get(LOCAL_PASSWORD));
-        ProgressDisplay display = new ProgressDisplay(shell())) {
-      return options
-          .applyTo(SyncOrchestrator.between(local, remote))
-          .withProgress(quiet ? progress -> {} : display)
-          .withCancellation(shell().cancellation())
-          .synchronize(scope);
-    }
+  private static String text(SyncPreview preview) {
+    Grid waiting = new Grid("table", "to upload", "to download");
+    preview.tables().stream()
+        .filter(table -> table.uploads() + table.downloads() > 0)
+        .forEach(table -> waiting.add(table.table(), table.uploads(), table.downloads()));
+    List<String> lines = new ArrayList<>(preview.preparations());
+    lines.addAll(waiting.lines());
+    lines.add(lines.isEmpty() ? "Nothing to sync." : "Dry run: nothing was synced.");
+    return lines(lines);
   }
 }

@@ -56,12 +56,19 @@ final class SyncOptions {
       description = "Stop rather than park more rows than this. Default: 1000.")
   @Nullable Integer failureLimit;
 
+  @Option(
+      names = "--no-add-columns",
+      order = 16,
+      description = "Leave out a column that only one side has, rather than add it to the other.")
+  boolean keepsColumns;
+
   SyncOrchestrator applyTo(SyncOrchestrator plain) {
     SyncOrchestrator sync =
         plain
             .withDirection(direction)
             .withConflictResolver(policy.resolver())
-            .withApplyMode(applyMode);
+            .withApplyMode(applyMode)
+            .withAddingColumns(!keepsColumns);
     sync = batchBytes == null ? sync : sync.withBatchBytes(batchBytes);
     sync = failureLimit == null ? sync : sync.withFailureLimit(failureLimit);
     return timeout == null ? sync : sync.withTimeout(timeout);

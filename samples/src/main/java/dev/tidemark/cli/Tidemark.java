@@ -17,11 +17,20 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       DemoCommand.class,
       SyncCommand.class,
+      AgentCommand.class,
+      SnapshotCommand.class,
+      StatusCommand.class,
+      MembersCommand.class,
       ConflictsCommand.class,
       ParkedCommand.class,
+      VerifyCommand.class,
+      RepairCommand.class,
+      CleanupCommand.class,
+      ProvisionCommand.class,
       ScriptCommand.class,
       DeprovisionCommand.class,
-      CleanupCommand.class
+      RestoreTrackingCommand.class,
+      AfterRestoreCommand.class
     },
     versionProvider = Tidemark.Version.class,
     synopsisSubcommandLabel = "COMMAND",
@@ -32,6 +41,7 @@ import picocli.CommandLine.ScopeType;
       ExitCode.USAGE + ":An argument is wrong.",
       ExitCode.PARKED + ":Done, but some rows are parked.",
       ExitCode.TRY_AGAIN + ":Busy, cut off or timed out. Try again later.",
+      ExitCode.DIFFERENT + ":Done, but some rows differ.",
       ExitCode.INTERRUPTED + ":Stopped by Ctrl-C."
     },
     footer = "%nTry 'tidemark demo' first. 'tidemark COMMAND --help' explains a command.")
@@ -51,9 +61,11 @@ public final class Tidemark {
   boolean version;
 
   final Shell shell;
+  final Failures failures;
 
-  private Tidemark(Shell shell) {
+  private Tidemark(Shell shell, Failures failures) {
     this.shell = shell;
+    this.failures = failures;
   }
 
   /** Runs one command, and exits with its code. */
@@ -67,8 +79,12 @@ public final class Tidemark {
   }
 
   static int run(Shell shell, String... args) {
+    return parser(shell, args).execute(args);
+  }
+
+  static CommandLine parser(Shell shell, String... args) {
     Failures failures = new Failures(shell, new Secrets(shell.environment(), List.of(args)));
-    return new CommandLine(new Tidemark(shell))
+    return new CommandLine(new Tidemark(shell, failures))
         .setOut(shell.out())
         .setErr(shell.err())
         .setCaseInsensitiveEnumValuesAllowed(true)
@@ -77,8 +93,7 @@ public final class Tidemark {
         .registerConverter(Duration.class, Units::duration)
         .registerConverter(JdbcUrl.class, JdbcUrl::parse)
         .setParameterExceptionHandler(failures)
-        .setExecutionExceptionHandler(failures)
-        .execute(args);
+        .setExecutionExceptionHandler(failures);
   }
 
   static final class Version implements IVersionProvider {

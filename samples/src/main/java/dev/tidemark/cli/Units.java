@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads durations and sizes as people write them. */
+/** Durations and sizes as people write them. */
 final class Units {
   private static final Pattern QUANTITY = Pattern.compile("(\\d{1,9}) ?([a-z]*)");
   private static final Map<String, Long> MILLISECONDS =
@@ -23,6 +23,14 @@ final class Units {
   static Duration duration(String text) {
     return Duration.ofMillis(
         parse(text, MILLISECONDS, "a duration such as 500ms, 30s, 5m, 2h or 45d"));
+  }
+
+  static String size(long bytes) {
+    int power = Math.min(3, (63 - Long.numberOfLeadingZeros(Math.max(1, bytes))) / 10);
+    return power == 0
+        ? bytes + " B"
+        : String.format(
+            Locale.ROOT, "%.1f %sB", bytes / Math.pow(1024, power), "KMG".charAt(power - 1));
   }
 
   private static long parse(String text, Map<String, Long> units, String expected) {

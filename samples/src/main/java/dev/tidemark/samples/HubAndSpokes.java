@@ -3,10 +3,9 @@ package dev.tidemark.samples;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.SyncProvider;
-import dev.tidemark.engine.SyncOrchestrator;
+import dev.tidemark.engine.group.SyncGroup;
 import dev.tidemark.h2.H2SyncProvider;
 import java.sql.SQLException;
-import java.util.List;
 
 /** Two tills and a head office. Prices only flow out to the tills, and sales only flow in. */
 public final class HubAndSpokes {
@@ -34,23 +33,18 @@ public final class HubAndSpokes {
       // Random keys, so that two tills never draw the same one.
       atOffice.execute("CREATE TABLE sale (id UUID PRIMARY KEY, till VARCHAR(10), cents INT)");
       atOffice.execute("INSERT INTO price VALUES ('TEA', 1200)");
-      syncAll(office, List.of(east, west));
+      SyncGroup group = SyncGroup.around(office).withMember("east", east).withMember("west", west);
+      System.out.println(group.synchronize(RETAIL));
 
       atEast.execute("INSERT INTO sale SELECT RANDOM_UUID(), 'east', cents FROM price");
       atWest.execute("INSERT INTO sale SELECT RANDOM_UUID(), 'west', cents FROM price");
       atOffice.execute("UPDATE price SET cents = 1350");
-      syncAll(office, List.of(east, west));
+      System.out.println(group.synchronize(RETAIL));
 
       System.out.println(
           "sales at the office: " + atOffice.query("SELECT till FROM sale ORDER BY 1"));
       System.out.println("sales at west: " + atWest.query("SELECT till FROM sale"));
       System.out.println("price at east: " + atEast.query("SELECT cents FROM price"));
-    }
-  }
-
-  private static void syncAll(SyncProvider hub, List<SyncProvider> spokes) {
-    for (SyncProvider spoke : spokes) {
-      System.out.println(SyncOrchestrator.between(spoke, hub).synchronize(RETAIL));
     }
   }
 }

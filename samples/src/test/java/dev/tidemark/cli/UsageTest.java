@@ -4,15 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import dev.tidemark.api.Row;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
 
 class UsageTest {
   @Test
@@ -21,31 +25,31 @@ class UsageTest {
         .contains("demo", "deprovision", "Exit codes");
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "demo",
-        "sync",
-        "conflicts",
-        "conflicts list",
-        "conflicts reinstate",
-        "conflicts clear",
-        "parked",
-        "parked list",
-        "parked discard",
-        "script",
-        "deprovision",
-        "cleanup"
-      })
-  void everyCommandHasHelp(String command) {
-    assertThat(Run.of((command + " --help").split(" ", -1)).succeeds().out())
-        .startsWith("Usage: tidemark " + command);
+  @Test
+  void everyCommandHasHelpAndTheManualNamesItWithItsOptions() throws IOException {
+    check(Tidemark.parser(Shell.ofProcess()), Files.readString(Path.of("../docs/command-line.md")));
+  }
+
+  private static void check(CommandLine parent, String manual) {
+    for (CommandLine command : parent.getSubcommands().values()) {
+      String name = command.getCommandSpec().qualifiedName().replace("tidemark ", "");
+      assertThat(Run.of((name + " --help").split(" ", -1)).succeeds().out())
+          .startsWith("Usage: tidemark " + name);
+      assertThat(
+              Stream.concat(
+                  Stream.of("`" + name),
+                  command.getCommandSpec().options().stream().map(option -> option.longestName())))
+          .allMatch(manual::contains, "in the manual");
+      check(command, manual);
+    }
   }
 
   @ParameterizedTest
   @CsvSource({
     "snyc, snyc",
     "conflicts, subcommand",
+    "repair jdbc:h2:mem:a jdbc:h2:mem:b, --right",
+    "sync jdbc:h2:mem:a jdbc:h2:mem:b --where rep=7, TABLE.COLUMN=VALUE",
     "sync jdbc:h2:mem:a, REMOTE-URL",
     "sync jdbc:h2:mem:a shop.db, jdbc:h2:",
     "sync jdbc:h2:mem:a jdbc:h2:mem:b --timeout 30, such as 500ms",

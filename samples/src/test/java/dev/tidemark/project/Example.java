@@ -36,7 +36,7 @@ record Example(String page, long line, String code) {
 
   /** Returns a class in which the code has the line numbers that it has on its page. */
   JavaFileObject asClass(String imports) {
-    String body = IMPORT.matcher(code).replaceAll("").replace("{ ... }", "{}");
+    String body = IMPORT.matcher(code).replaceAll("").replaceAll("(?<=\\s)\\.\\.\\.(?=\\s)", "");
     String members;
     if (DECLARATION.matcher(body).find()) {
       members = body.replaceAll("(?m)^(?=(public |final |abstract )*class )", "static ");

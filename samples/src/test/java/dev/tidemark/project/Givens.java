@@ -4,6 +4,7 @@ import dev.tidemark.api.ParkedRow;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.SyncProvider;
 import dev.tidemark.engine.SyncOrchestrator;
+import io.micrometer.core.instrument.MeterRegistry;
 import javax.sql.DataSource;
 
 /** What an example in the manual may use without declaring it. */
@@ -11,6 +12,12 @@ abstract class Givens {
   SyncProvider hub;
   SyncProvider laptop;
   SyncProvider provider;
+  SyncProvider paris;
+  SyncProvider oslo;
+  SyncProvider tokyo;
+  SyncProvider frankfurt;
+  SyncProvider archive;
+
   SyncOrchestrator orchestrator;
   Scope scope;
   Scope sales;
@@ -19,6 +26,7 @@ abstract class Givens {
   String user;
   String password;
   String token;
+  MeterRegistry registry;
   ParkedRow row;
   long id;
 }
