@@ -12,6 +12,7 @@ import dev.tidemark.engine.dialect.KeyCounter;
 import dev.tidemark.engine.dialect.Layout;
 import dev.tidemark.engine.dialect.RowUpdate;
 import dev.tidemark.engine.dialect.SqlTable;
+import dev.tidemark.engine.value.Values;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -26,12 +27,15 @@ import org.h2.api.ErrorCode;
 import org.jooq.Condition;
 import org.jooq.QueryPart;
 import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes an H2 table. */
 final class H2Table extends SqlTable {
   private static final long MAX_WAIT = TimeUnit.SECONDS.toNanos(1);
   private static final long MAX_WAIT_WHILE_BLOCKING = TimeUnit.MILLISECONDS.toNanos(50);
   private static final long POLL = TimeUnit.MILLISECONDS.toNanos(1);
+  private static final int FEW_PROBES = 8;
+  private static final int SMALL_ROW_BYTES = 64 << 10;
 
   private final TableSchema whole;
 
@@ -55,6 +59,53 @@ final class H2Table extends SqlTable {
   @Override
   protected Condition everyRow() {
     return readingTheRow(schema()).or(() -> readingTheRow(whole)).orElse(DSL.noCondition());
+  }
+
+  /** H2 holds all of a result in memory, so probes go together only after rows have been small. */
+  @Override
+  public void match(
+      Connection connection,
+      List<String> columns,
+      List<@Nullable Object[]> probes,
+      boolean lock,
+      Matches matches)
+      throws SQLException {
+    Layout by = layout(columns);
+    if (probes.size() < FEW_PROBES || !ProbeList.serves(by, probes)) {
+      super.match(connection, columns, probes, lock, matches);
+      return;
+    }
+    try (PreparedStatement one = connection.prepareStatement(matchSql(by, 1, lock));
+        PreparedStatement many = connection.prepareStatement(matchSql(by, ProbeList.SIZE, lock))) {
+      for (int first = 0, size = 1; first < probes.size(); ) {
+        PreparedStatement statement = size == 1 ? one : many;
+        ProbeList list = new ProbeList(probes, first, size);
+        list.bind(statement, size);
+        long largest = 0;
+        try (ResultSet rows = executeProbe(statement)) {
+          while (rows.next()) {
+            @Nullable Object[] row = all().read(rows, 1);
+            largest = Math.max(largest, Values.sizeOf(row));
+            list.match(row[by.position(0)], row, matches);
+          }
+        }
+        first += size;
+        size = largest < SMALL_ROW_BYTES ? ProbeList.SIZE : 1;
+      }
+    }
+  }
+
+  private String matchSql(Layout by, int size, boolean lock) {
+    return sql(
+        List.of("match", by.names(), size, lock),
+        () -> {
+          Condition listed =
+              DSL.condition(
+                  "{0} in ({1})",
+                  by.fields().get(0),
+                  DSL.list(Collections.nCopies(size, by.placeholders().get(0))));
+          return syntax().render(selectAll().and(listed)) + (lock ? lockClause() : "");
+        });
   }
 
   @Override

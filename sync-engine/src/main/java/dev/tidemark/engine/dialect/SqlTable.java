@@ -327,7 +327,8 @@ public class SqlTable {
     return DSL.noCondition();
   }
 
-  private org.jooq.SelectConditionStep<?> selectAll() {
+  /** Returns the query of all rows, to which conditions may be added. */
+  protected final org.jooq.SelectConditionStep<?> selectAll() {
     return DSL.select(all.selected(ALIAS)).from(table().as(ALIAS)).where(everyRow());
   }
 

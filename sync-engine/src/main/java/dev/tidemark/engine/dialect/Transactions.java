@@ -45,8 +45,9 @@ public interface Transactions {
 
   /**
    * Keeps this connection's writes to one table, or to none, out of the pending log. The engine
-   * sets it back to none before it commits, and again after a failed write has been undone. After a
-   * rollback it must lapse, by itself or through {@link Restore}: the host's writes come next.
+   * sets it back to none before it commits, and anew after undoing writes among which it set it.
+   * After a rollback it must lapse, by itself or through {@link Restore}: the host's writes come
+   * next.
    */
   void mute(Connection connection, @Nullable Capture capture) throws SQLException;
 

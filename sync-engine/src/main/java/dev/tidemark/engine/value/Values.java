@@ -47,7 +47,9 @@ public final class Values {
 
   /** Returns how two values compare, or empty if they are of different types. */
   public static Optional<Integer> order(Object one, Object other) {
-    if (one instanceof Number a && other instanceof Number b) {
+    if (one instanceof Long a && other instanceof BigDecimal b) {
+      return Optional.of(BigDecimal.valueOf(a).compareTo(b)); // What most filters ask of each row.
+    } else if (one instanceof Number a && other instanceof Number b) {
       boolean finite = Double.isFinite(a.doubleValue()) && Double.isFinite(b.doubleValue());
       return Optional.of(
           finite

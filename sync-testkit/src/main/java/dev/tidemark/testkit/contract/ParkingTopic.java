@@ -51,6 +51,20 @@ abstract class ParkingTopic extends Topic {
   }
 
   @Test
+  void exactlyTheRejectedRowsAreParkedWhereverTheyLie() {
+    startWithACheckAt(Side.LOCAL);
+    insertItems(hub, 1, 300);
+    String bad = "id IN (1, 2, 3, 64, 65, 150, 153, 299, 300)";
+    hub.execute("UPDATE item SET v = 'bad' WHERE " + bad);
+
+    assertThat(sync().parkedRows()).isEqualTo(9);
+
+    assertThat(member.column("SELECT id FROM item ORDER BY id"))
+        .isEqualTo(hub.column("SELECT id FROM item WHERE NOT " + bad + " ORDER BY id"));
+    assertIdle(pair(), ALL);
+  }
+
+  @Test
   void rowRejectedInAFirstLoadIsParkedToo() {
     hub.execute(ITEM, "INSERT INTO item VALUES (1, 'good'), (2, 'bad'), (3, 'good')");
     member.execute(checkedItem());
