@@ -7,8 +7,8 @@ GO
 create table "tidemark"."log_orderlines_7" (
   "operation" smallint not null,
   "written_at" bigint not null,
-  "k1" varchar(10) collate Latin1_General_CI_AS /* code page 1252 */ not null,
-  "w2" int null,
+  "key_1" varchar(1700) collate Latin1_General_CI_AS /* code page 1252 */ null,
+  "old_2" int null,
   "entry_id" uniqueidentifier not null default newsequentialid() primary key
 )
 GO
@@ -44,12 +44,18 @@ while @drop is not null begin
 end
 GO
 
+if not exists (
+  select 1 from sys.columns where object_id = object_id(N'"tidemark"."log_orderlines_7"') and name = N'key_1'
+    and type_name(user_type_id) = N'varchar' and collation_name = N'Latin1_General_CI_AS')
+  exec (N'alter table "tidemark"."log_orderlines_7" alter column "key_1" varchar(1700) collate Latin1_General_CI_AS /* code page 1252 */')
+GO
+
 create trigger "sales"."tidemark_orderlines_7_insert" on "sales"."Order Lines" after insert as
 set nocount on;
 set rowcount 0;
 if cast(session_context(N'tidemark_muted') as int) in (0, 7) return;
 declare @now bigint = datediff_big(millisecond, '19700101', sysutcdatetime());
-insert into "tidemark"."log_orderlines_7" with (rowlock) ("operation", "written_at", "k1", "w2")
+insert into "tidemark"."log_orderlines_7" with (rowlock) ("operation", "written_at", "key_1", "old_2")
 select 1, @now, "i"."code", null
 from inserted as i;
 GO
@@ -59,7 +65,7 @@ set nocount on;
 set rowcount 0;
 if cast(session_context(N'tidemark_muted') as int) in (0, 7) return;
 declare @now bigint = datediff_big(millisecond, '19700101', sysutcdatetime());
-insert into "tidemark"."log_orderlines_7" with (rowlock) ("operation", "written_at", "k1", "w2")
+insert into "tidemark"."log_orderlines_7" with (rowlock) ("operation", "written_at", "key_1", "old_2")
 select case when "d"."code" is null then 1 when "i"."code" is null then -1 else 0 end, @now, coalesce("d"."code", "i"."code"), "d"."rep"
 from deleted as d
 full join inserted as i on ("d"."code" = "i"."code" and cast("d"."code" as nvarchar(max)) collate Latin1_General_BIN2 = cast("i"."code" as nvarchar(max)) collate Latin1_General_BIN2 and datalength("d"."code") = datalength("i"."code"))
@@ -73,11 +79,15 @@ where not ((exists (
   select "d"."seq", "d"."rep", "d"."price", cast("d"."due" as nvarchar(34))
   except
   select "i"."seq", "i"."rep", "i"."price", cast("i"."due" as nvarchar(34)))))) return;
-if ((update("notes")) or (not exists (
-  select 1 from sys.columns
-  where object_id = object_id(N'"sales"."Order Lines"') and generated_always_type = 0 and is_column_set = 0
-  having count(*) = 8 and count(case when name in (N'code', N'seq', N'rep', N'price', N'due', N'notes', N'cache', N'version') then 1 end) = 8)))
-insert into "tidemark"."log_orderlines_7" with (rowlock) ("operation", "written_at", "k1", "w2")
+declare @all int, @known int;
+select @all = count(*), @known = count(case when name in (N'code', N'seq', N'rep', N'price', N'due', N'notes', N'cache', N'version') then 1 end)
+from sys.columns
+where object_id = object_id(N'"sales"."Order Lines"') and generated_always_type = 0 and is_column_set = 0;
+if ((@known = 8) and (not update("notes"))) begin
+  if @all = @known return;
+  set @now = 0;
+end;
+insert into "tidemark"."log_orderlines_7" with (rowlock) ("operation", "written_at", "key_1", "old_2")
 select 0, @now, "d"."code", "d"."rep"
 from deleted as d
 join inserted as i on ("d"."code" = "i"."code" and cast("d"."code" as nvarchar(max)) collate Latin1_General_BIN2 = cast("i"."code" as nvarchar(max)) collate Latin1_General_BIN2 and datalength("d"."code") = datalength("i"."code"))
@@ -92,7 +102,7 @@ set nocount on;
 set rowcount 0;
 if cast(session_context(N'tidemark_muted') as int) in (0, 7) return;
 declare @now bigint = datediff_big(millisecond, '19700101', sysutcdatetime());
-insert into "tidemark"."log_orderlines_7" with (rowlock) ("operation", "written_at", "k1", "w2")
+insert into "tidemark"."log_orderlines_7" with (rowlock) ("operation", "written_at", "key_1", "old_2")
 select -1, @now, "d"."code", "d"."rep"
 from deleted as d;
 GO

@@ -32,8 +32,11 @@ final class Losses {
           && (type.sql().endsWith("(60,20)") || Math.max(number.precision(), number.scale()) > 38);
     } else if (value instanceof String text) {
       boolean countsCodeUnits = product == Product.H2 || product == Product.SQL_SERVER;
-      return (!Values.isWellFormed(text) && product != Product.H2)
-          || (text.contains("\0") && product != Product.H2 && product != Product.SQLITE)
+      boolean holdsAnyUnit =
+          product == Product.H2
+              || (product == Product.SQL_SERVER && !SqlServerDatabases.isStandIn());
+      return (!Values.isWellFormed(text) && !holdsAnyUnit)
+          || (text.contains("\0") && !holdsAnyUnit && product != Product.SQLITE)
           || (countsCodeUnits && text.length() > text.codePointCount(0, text.length()) + 1);
     }
     return value instanceof Temporal time && product == Product.SQL_SERVER && !isInCommonEra(time);
@@ -43,14 +46,6 @@ final class Losses {
   static boolean hasTypeFor(Product product, NativeType type) {
     return product != Product.SQL_SERVER
         || !type.sql().matches("(?i)timetz|time\\(9\\) with time zone");
-  }
-
-  /** Babelfish keeps its text in PostgreSQL, and text that is illegal there ends a bulk copy. */
-  static boolean canBeSent(Product product, Object value) {
-    return !(product == Product.SQL_SERVER
-        && value instanceof String text
-        && (text.contains("\0") || !Values.isWellFormed(text))
-        && SqlServerDatabases.isStandIn());
   }
 
   /** SQL Server's driver reads the days that the Gregorian reform skipped as ten days later. */

@@ -7,6 +7,7 @@ import dev.tidemark.api.ParkedRow;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.SyncException;
 import dev.tidemark.api.SyncProvider;
+import dev.tidemark.api.Verification;
 import dev.tidemark.engine.SyncOrchestrator;
 import dev.tidemark.testkit.TestDatabase;
 import java.nio.ByteBuffer;
@@ -88,7 +89,7 @@ class RoundTripTest {
         String ddl = "CREATE TABLE t%d (id {int} PRIMARY KEY, payload %s, note {int})";
         origin.execute(ddl.formatted(i, types.get(i).sql()));
         back.execute(ddl.formatted(i, types.get(i).sql()));
-        fill(origin, i, types.get(i), via, random, count);
+        fill(origin, i, types.get(i), random, count);
         written.add(payloads(origin, i));
       }
 
@@ -112,15 +113,20 @@ class RoundTripTest {
             .assertThat(origin.count("t" + i + " WHERE note = 1"))
             .isEqualTo(middle.count("t" + i));
       }
+      sync(atBack, atMiddle, "UTC");
+      for (SyncProvider end : List.of(atOrigin, atBack)) {
+        Verification verification = SyncOrchestrator.between(atMiddle, end).verify(ALL);
+        softly.assertThat(verification.isEqual()).as("%s", verification).isTrue();
+      }
       softly.assertAll();
     }
   }
 
   private static void fill(
-      TestDatabase origin, int table, NativeType type, Product via, Random random, int count) {
+      TestDatabase origin, int table, NativeType type, Random random, int count) {
     List<Object> values = new ArrayList<>();
     JqwikSession.run(() -> values.addAll(type.draw(random, count)));
-    values.removeIf(value -> !Losses.canBeSent(via, value));
+
     origin.execute("INSERT INTO t" + table + " (id) VALUES (-1)");
     origin.fill(
         "INSERT INTO t%d (id, payload) VALUES (?, %s)".formatted(table, type.parameter()),

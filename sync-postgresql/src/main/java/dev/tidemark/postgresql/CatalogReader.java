@@ -8,6 +8,7 @@ import dev.tidemark.api.schema.TableName;
 import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.dialect.Catalog;
 import dev.tidemark.engine.dialect.Jdbc;
+import dev.tidemark.postgresql.TriggerFunctions.Event;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -18,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** Reads all tables with five queries. A partitioned table is one, and its partitions are none. */
@@ -27,7 +29,8 @@ final class CatalogReader {
       select c.oid, n.nspname, c.relname, c.relkind = 'p',
         c.relhasrules and exists (select from pg_rewrite where ev_class = c.oid offset 0),
         case when c.relkind = 'p'
-          then array(select relid::oid from pg_partition_tree(c.oid) order by 1)::text end
+          then array(select relid::oid from pg_partition_tree(c.oid) order by 1)::text end,
+        c.relpersistence = 'u' or c.relkind = 'p' and %s
       from pg_class c join pg_namespace n on n.oid = c.relnamespace
       where c.relkind in ('r', 'p') and not c.relispartition
         and n.nspname !~ '^pg_' and n.nspname <> 'information_schema'
@@ -35,7 +38,8 @@ final class CatalogReader {
         and not exists (select from pg_depend
           where classid = 'pg_class'::regclass and objid = c.oid and deptype = 'e' offset 0)
       order by n.nspname, c.relname
-      """;
+      """
+          .formatted(Partitions.someAreLost("c.oid"));
 
   private static final String INDEXES =
       """
@@ -70,6 +74,7 @@ final class CatalogReader {
       order by f.conname
       """;
 
+  // Enabling a trigger again does not restore its mode, which so tells that it was disabled.
   // A trigger of Tidemark's counts only if it is enabled on every partition. One that is new may
   // lack that for TRUNCATE, since none of its rows is sent before the capture starts again.
   private static final String TRIGGERS =
@@ -79,7 +84,8 @@ final class CatalogReader {
         from unnest(?::int8[]::oid[]) root,
           lateral (select root union select relid::oid from pg_partition_tree(root)) m(member))
       select m.root, t.tgname, p.pronamespace = to_regnamespace('%s')::oid,
-        bool_and(t.tgenabled <> 'D') and (count(*) = m.members
+        bool_and(case when t.tgparentid <> 0 or t.tgname = 'tidemark_bulk_insert'
+          then t.tgenabled <> 'D' else t.tgenabled in ('A', 'R') end) and (count(*) = m.members
           or t.tgname = 'tidemark_truncate' and bool_or(m.member = m.root)),
         bool_or(t.tgenabled in ('O', 'A'))
       from members m join pg_trigger t on t.tgrelid = m.member join pg_proc p on p.oid = t.tgfoid
@@ -91,6 +97,7 @@ final class CatalogReader {
   private final Connection connection;
   private final String defaultSchema;
   private final Map<TableName, String> partitions = new HashMap<>();
+  private final Map<TableName, List<String>> heirs = new HashMap<>();
 
   CatalogReader(Connection connection) throws SQLException {
     this.connection = connection;
@@ -110,15 +117,19 @@ final class CatalogReader {
                     name(rows, 2),
                     rows.getBoolean(4),
                     rows.getBoolean(5),
-                    Objects.requireNonNullElse(rows.getString(6), "")));
+                    Objects.requireNonNullElse(rows.getString(6), ""),
+                    rows.getBoolean(7)));
     long[] ids = found.stream().mapToLong(Found::id).toArray();
     Map<Long, List<Column>> columns = byTable(ColumnReader.QUERY, ids, ColumnReader::read);
     Map<Long, List<AnyIndex>> indexes = byTable(INDEXES, ids, CatalogReader::index);
     Map<Long, List<ForeignKey>> foreignKeys = byTable(FOREIGN_KEYS, ids, this::foreignKey);
     Map<Long, List<Trigger>> triggers = byTable(TRIGGERS, ids, CatalogReader::trigger);
+    Map<Long, List<String>> heirsById = Heirs.read(connection);
     Map<TableName, Catalog.Table> tables = new LinkedHashMap<>();
     for (Found table : found) {
       partitions.put(table.name(), table.partitions());
+      Optional.ofNullable(heirsById.get(table.id()))
+          .ifPresent(some -> heirs.put(table.name(), some));
       List<AnyIndex> all = indexes.getOrDefault(table.id(), List.of());
       TableSchema schema =
           new TableSchema(
@@ -140,6 +151,11 @@ final class CatalogReader {
     return partitions;
   }
 
+  /** Returns the untracked tables that inherit from each of them. */
+  Map<TableName, List<String>> heirs() {
+    return heirs;
+  }
+
   private static Catalog.Table table(Found table, TableSchema schema, List<Trigger> triggers) {
     Set<String> tracking = new HashSet<>();
     boolean hasHostTriggers = table.hasRules();
@@ -151,7 +167,10 @@ final class CatalogReader {
       }
     }
     if (table.partitioned() && !tracking.isEmpty()) {
-      tracking.add(CaptureTriggers.BULK_INSERT_TRIGGER); // Its row trigger does that work too.
+      tracking.add(Event.BULK_INSERT.trigger()); // Its row trigger does that work too.
+    }
+    if (table.mayLoseRows()) {
+      tracking.remove(Event.TRUNCATE.trigger());
     }
     return new Catalog.Table(schema, hasHostTriggers, Set.copyOf(tracking));
   }
@@ -212,7 +231,12 @@ final class CatalogReader {
   }
 
   private record Found(
-      long id, TableName name, boolean partitioned, boolean hasRules, String partitions) {}
+      long id,
+      TableName name,
+      boolean partitioned,
+      boolean hasRules,
+      String partitions,
+      boolean mayLoseRows) {}
 
   private record AnyIndex(boolean primary, Index index) {}
 

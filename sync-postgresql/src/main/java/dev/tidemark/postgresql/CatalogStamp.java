@@ -1,25 +1,51 @@
 package dev.tidemark.postgresql;
 
+import static java.util.stream.Collectors.joining;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tidemark.engine.dialect.Jdbc;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Notices changes of the catalog by the versions of its rows. An event trigger would be cheaper,
  * but only a superuser may create one.
+ *
+ * <p>Those rows are many where tables are. There, a session keeps a prepared statement that names
+ * every table, which the server analyses again after any of them has changed. The literal {@code
+ * 'now'} in it then gets a new value, and only then are the rows read.
  */
 final class CatalogStamp {
+  private static final int FEW_TABLES = 64;
+
+  private static final String HASH = "sum(hashtidextended(ctid, xmin::text::bigint))";
+
+  // What can change without a change to any table that is known. The %s are the types in question.
+  private static final String SURROUNDINGS =
+      """
+      concat_ws(' ', current_schema(), current_user,
+        (select count(*) from pg_class where relkind in ('r', 'p') and relpersistence <> 't'),
+        (select %s from (
+          select xmin, ctid from pg_enum
+          union all select xmin, ctid from pg_type where oid = any(%%s)
+          union all select xmin, ctid from pg_namespace where nspname !~ '^pg_') v))"""
+          .formatted(HASH);
+
   // Objects below 16384 come with the server. Temporary tables come and go, and do not count.
-  private static final String QUERY =
+  private static final String EVERYTHING =
       """
       with relations as (
         select oid, xmin, ctid, relkind, relnamespace from pg_class
         where oid >= 16384 and relkind in ('r', 'p', 'i', 'I') and relpersistence <> 't'),
       hosts as (
         select oid from relations where relkind in ('r', 'p')
-          and relnamespace is distinct from (select to_regnamespace('%s')::oid))
-      select concat_ws(' ', current_schema(), count(*),
-        sum(hashtidextended(v.place, v.writer::text::bigint)))
+          and relnamespace is distinct from (select to_regnamespace('%s')::oid)),
+      types as (select oid from pg_type where oid >= 16384 and typtype in ('d', 'e'))
+      select concat_ws(' ', count(*), %s), %s,
+        array(select oid::text from relations where relkind in ('r', 'p')), array(table types)::text
       from (
         select xmin, ctid from relations
         union all select xmin, ctid from pg_attribute
@@ -29,24 +55,72 @@ final class CatalogStamp {
           where conrelid >= 16384 and conrelid in (table hosts)
         union all select xmin, ctid from pg_trigger where tgrelid in (table hosts)
         union all select xmin, ctid from pg_rewrite where ev_class in (table hosts)
-        union all select xmin, ctid from pg_enum
-        union all select xmin, ctid from pg_type where oid >= 16384 and typtype in ('d', 'e')
-        union all select xmin, ctid from pg_namespace where nspname !~ '^pg_'
-      ) v(writer, place)
+      ) v
       """
-          .formatted(PostgresDdl.SCHEMA);
+          .formatted(PostgresDdl.SCHEMA, HASH, SURROUNDINGS.formatted("array(table types)"));
 
-  private volatile Known known = new Known(CommitStamp.UNKNOWN, "");
+  private volatile @Nullable Known known;
 
   String read(Connection connection) throws SQLException {
     CommitStamp now = CommitStamp.read(connection);
     Known last = known;
-    if (!last.at().stillHolds(now)) {
-      last = new Known(now, Jdbc.query(connection, QUERY, rows -> rows.getString(1)).get(0));
-      known = last;
+    if (last != null && last.at().stillHolds(now)) {
+      return last.version().stamp();
     }
-    return last.stamp();
+    Version version = last == null ? readAll(connection) : confirm(connection, last.version());
+    known = new Known(now, version);
+    return version.stamp();
   }
 
-  private record Known(CommitStamp at, String stamp) {}
+  private static Version confirm(Connection connection, Version last) throws SQLException {
+    // Within a transaction, 'now' stands still.
+    String plan =
+        last.watch().isEmpty() || !connection.getAutoCommit()
+            ? null
+            : Jdbc.query(connection, last.watch(), rows -> rows.getString(1)).get(0);
+    if (plan != null && last.plans().getIfPresent(plan) != null) {
+      return last;
+    }
+    Version version = readAll(connection);
+    if (!version.stamp().equals(last.stamp())) {
+      return version;
+    }
+    if (plan != null && plan.endsWith(" " + last.surroundings())) {
+      last.plans().put(plan, true);
+    }
+    return last;
+  }
+
+  private static Version readAll(Connection connection) throws SQLException {
+    return Jdbc.query(
+            connection,
+            EVERYTHING,
+            rows ->
+                new Version(
+                    rows.getString(1) + " " + rows.getString(2),
+                    rows.getString(2),
+                    watch((String[]) rows.getArray(3).getArray(), rows.getString(4)),
+                    Caffeine.newBuilder().maximumSize(1024).executor(Runnable::run).build()))
+        .get(0);
+  }
+
+  private static String watch(String[] tables, String types) {
+    return tables.length <= FEW_TABLES
+        ? ""
+        : "select concat_ws(' ', pg_backend_pid(), date_part('epoch', 'now'::timestamptz), %s) where true or array[%s] is null"
+            .formatted(
+                SURROUNDINGS.formatted("'" + types + "'::oid[]"),
+                Stream.of(tables).map("'%s'::regclass"::formatted).collect(joining(",")));
+  }
+
+  private record Known(CommitStamp at, Version version) {}
+
+  /**
+   * One state of the catalog.
+   *
+   * @param watch the statement that names its tables, or empty if they are few
+   * @param plans what that statement has returned while the catalog was in this state
+   */
+  private record Version(
+      String stamp, String surroundings, String watch, Cache<String, Boolean> plans) {}
 }

@@ -11,7 +11,6 @@ import java.sql.SQLException;
  * @param text empty in a transaction that has written, which sees more than its snapshot says
  */
 record CommitStamp(String text) {
-  static final CommitStamp UNKNOWN = new CommitStamp("");
 
   // A restored or promoted server may repeat a snapshot, but not its time of starting.
   private static final String QUERY =

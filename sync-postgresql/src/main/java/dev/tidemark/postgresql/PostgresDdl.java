@@ -68,15 +68,20 @@ final class PostgresDdl extends Ddl {
                   as 'select pg_catalog.concat($1)';
                 -- Tracked tables are known by names that leave this schema out.
                 execute format('comment on function %2$s is %%L', current_schema());
+                create table %3$s (table_id integer not null);
+                %4$s
               end if;
             end
             """
-                .formatted(SCHEMA, TEXT_OF)));
+                .formatted(SCHEMA, TEXT_OF, Marks.TABLE, Alterations.CREATE)));
   }
 
   @Override
   public List<String> uninstall() {
-    return List.of("drop function if exists " + TEXT_OF, "drop schema if exists " + SCHEMA);
+    return List.of(
+        "drop function if exists " + TEXT_OF + ", " + Alterations.ALL,
+        "drop table if exists " + Marks.TABLE,
+        "drop schema if exists " + SCHEMA);
   }
 
   @Override
@@ -102,7 +107,7 @@ final class PostgresDdl extends Ddl {
 
   @Override
   public List<String> stopCapture(Capture capture) {
-    return List.of(new CaptureTriggers(capture).stop());
+    return new CaptureTriggers(capture).stop();
   }
 
   @Override

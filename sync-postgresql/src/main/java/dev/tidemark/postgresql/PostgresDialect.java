@@ -1,6 +1,7 @@
 package dev.tidemark.postgresql;
 
 import dev.tidemark.api.schema.Column;
+import dev.tidemark.api.schema.TableName;
 import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.dialect.Capture;
 import dev.tidemark.engine.dialect.Catalog;
@@ -16,6 +17,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** PostgreSQL. Each provider has its own, which remembers what it last saw of the catalog. */
@@ -23,6 +25,7 @@ final class PostgresDialect implements Dialect {
   private final PostgresDdl ddl = new PostgresDdl();
   private final Transactions transactions = new PostgresTransactions();
   private final CatalogStamp catalogStamp = new CatalogStamp();
+  private volatile Map<TableName, List<String>> heirs = Map.of();
 
   @Override
   public String product() {
@@ -54,6 +57,7 @@ final class PostgresDialect implements Dialect {
     CatalogReader reader = new CatalogReader(connection);
     Catalog catalog = reader.read();
     ddl.notePartitions(reader.partitions());
+    heirs = reader.heirs();
     return catalog;
   }
 
@@ -85,6 +89,11 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public BitSet logsWithEntries(Connection connection, List<PendingLog> logs) throws SQLException {
+    Map<TableName, List<String>> untracked = heirs;
+    for (int i = 0; i < logs.size() && !untracked.isEmpty(); i++) {
+      TableName table = logs.get(i).capture().table().name();
+      Heirs.checkEmpty(connection, table, untracked.getOrDefault(table, List.of()));
+    }
     return PostgresLog.withEntries(connection, logs);
   }
 }

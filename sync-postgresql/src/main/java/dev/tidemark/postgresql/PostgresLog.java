@@ -2,6 +2,7 @@ package dev.tidemark.postgresql;
 
 import static dev.tidemark.postgresql.PostgresSyntax.SQL;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.api.schema.Column;
 import dev.tidemark.engine.dialect.Capture;
@@ -15,10 +16,12 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.StringJoiner;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.QueryPart;
@@ -33,11 +36,14 @@ final class PostgresLog extends PendingLog {
   // A statement locks each log that it probes, and the server's table of locks is finite.
   private static final int LOGS_AT_ONCE = 500;
 
+  // A longer list is probably not a seal's last, and looking for a live entry gets dearer with
+  // each.
+  private static final int LAST_DELETE_ROWS = 5_000;
+
   private final Layout logged;
   private final Relation relation;
   private final String name;
   private volatile @Nullable QueryPart target;
-  private volatile CommitStamp emptyAt = CommitStamp.UNKNOWN;
 
   PostgresLog(Dialect dialect, Capture capture) {
     super(dialect, capture, "ctid");
@@ -46,24 +52,29 @@ final class PostgresLog extends PendingLog {
     this.name = SQL.quoted(capture.log().name());
   }
 
-  /** Probes only the logs that were not found empty since the server's last commit. */
+  /** Probes only the logs that are marked. */
   static BitSet withEntries(Connection connection, List<PendingLog> logs) throws SQLException {
-    CommitStamp now = CommitStamp.read(connection);
+    Set<Integer> ids = logs.isEmpty() ? Set.of() : Marks.read(connection);
+    int[] marked =
+        IntStream.range(0, ids.isEmpty() ? 0 : logs.size())
+            .filter(i -> ids.contains(logs.get(i).capture().id()))
+            .toArray();
     BitSet found = new BitSet();
-    if (logs.stream().allMatch(log -> ((PostgresLog) log).emptyAt.stillHolds(now))) {
-      return found;
-    }
-    for (int first = 0; first < logs.size(); first += LOGS_AT_ONCE) {
-      StringJoiner sql = new StringJoiner(" union all ");
-      for (int i = first; i < Math.min(logs.size(), first + LOGS_AT_ONCE); i++) {
-        sql.add("(select " + i + " from " + ((PostgresLog) logs.get(i)).name + " limit 1)");
-      }
-      Jdbc.query(connection, sql.toString(), rows -> rows.getInt(1)).forEach(found::set);
-    }
-    for (int i = found.nextClearBit(0); i < logs.size(); i = found.nextClearBit(i + 1)) {
-      ((PostgresLog) logs.get(i)).emptyAt = now;
+    for (int first = 0; first < marked.length; first += LOGS_AT_ONCE) {
+      String sql =
+          Arrays.stream(marked, first, Math.min(marked.length, first + LOGS_AT_ONCE))
+              .mapToObj(
+                  i -> "(select " + i + " from " + ((PostgresLog) logs.get(i)).name + " limit 1)")
+              .collect(joining(" union all "));
+      Jdbc.query(connection, sql, rows -> rows.getInt(1)).forEach(found::set);
     }
     return found;
+  }
+
+  @Override
+  public void append(Connection connection, List<@Nullable Object[]> entries) throws SQLException {
+    super.append(connection, entries);
+    Jdbc.execute(connection, Marks.add(capture()));
   }
 
   @Override
@@ -134,10 +145,16 @@ final class PostgresLog extends PendingLog {
       places.append(places.length() > 1 ? ",\"(" : "\"(");
       places.append(place >>> 16).append(',').append(place & 0xFFFF).append(")\"");
     }
-    String sql = "delete from " + name + " where ctid = any((select ?::text::tid[])::tid[])";
+    String remain = ids.size() < LAST_DELETE_ROWS ? "exists (select from " + name + ")" : "true";
+    String sql =
+        sql(
+            remain,
+            () ->
+                "delete from %s where ctid = any((select ?::text::tid[])::tid[]); %s"
+                    .formatted(name, Marks.replace(capture(), remain)));
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       statement.setString(1, places.append('}').toString());
-      statement.executeUpdate();
+      statement.execute();
     }
   }
 }

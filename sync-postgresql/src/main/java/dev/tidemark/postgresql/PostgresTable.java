@@ -79,6 +79,7 @@ final class PostgresTable extends SqlTable {
             columns,
             probes,
             (probe, rows) -> matches.found(probe, all().read(rows, 2)));
+    relation.checkNoNewPartition(connection);
     if (found < probes.size() && !lock) {
       relation.checkNotRewritten(connection, found > 0);
     }
@@ -167,6 +168,7 @@ final class PostgresTable extends SqlTable {
     QueryPart target = relation.aliased(connection);
     String sql = sql(List.of("range", range.shape(), maxRows), () -> query.render(target));
     RangeQuery.Page page = query.run(connection, sql, maxBytes);
+    relation.checkNoNewPartition(connection);
     if (page.last()) {
       relation.checkNotRewritten(connection, !page.rows().isEmpty());
     }
@@ -194,6 +196,7 @@ final class PostgresTable extends SqlTable {
         stored = statement.executeUpdate();
       }
     }
+    relation.checkNoNewPartition(connection);
     if (stored < rows.size()) {
       throw new SQLException(
           "A trigger or rule of table " + schema().name() + " kept a row out of it.", "23000");
@@ -291,6 +294,14 @@ final class PostgresTable extends SqlTable {
   public long estimateRows(Connection connection) throws SQLException {
     String name = SQL.quoted(schema().name());
     return Jdbc.queryLong(connection, ESTIMATE, name, name);
+  }
+
+  @Override
+  public long storedBytes(Connection connection) throws SQLException {
+    return Jdbc.queryLong(
+        connection,
+        "select pg_total_relation_size(?::text::regclass)",
+        SQL.quoted(schema().name()));
   }
 
   @Override

@@ -33,12 +33,15 @@ final class PostgresTransactions implements Transactions {
           + "set local enable_sort = off; set local lock_timeout = '5s'";
 
   // Whoever has waited for the deadlock timeout loses a deadlock, so the sync stops waiting well
-  // before. A tick must be on disk before a peer sees it.
+  // before. A tick must be on disk before a peer sees it. A client that vanishes must not keep the
+  // replica's lock for the two hours that TCP allows by default.
   private static final String WRITE =
       "set transaction isolation level read committed, read write;"
           + SETTINGS
           + """
           set constraints all immediate;
+      set local tcp_keepalives_idle = 30; set local tcp_keepalives_interval = 10;
+      set local tcp_keepalives_count = 3;
           select set_config('lock_timeout', least(5000, greatest(1, 500
               * date_part('epoch', current_setting('deadlock_timeout')::interval)))::int::text, true),
             case when current_setting('synchronous_commit') = 'off'
@@ -83,7 +86,7 @@ final class PostgresTransactions implements Transactions {
   public void mute(Connection connection, @Nullable Capture capture) throws SQLException {
     Jdbc.query(
         connection,
-        "select set_config('" + CaptureTriggers.MUTED + "', ?, true)",
+        "select set_config('" + TriggerFunctions.MUTED + "', ?, true)",
         rows -> rows.getString(1),
         capture == null ? "" : String.valueOf(capture.id()));
   }

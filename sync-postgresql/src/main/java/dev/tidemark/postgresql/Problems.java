@@ -35,6 +35,9 @@ final class Problems {
       BYPASSRLS, or as the owner of a table that does not force it.'),
           (c.relpersistence = 'u',
             'Table %s is unlogged, so a crash would empty it untracked. Alter it with SET LOGGED.'),
+          (c.relkind = 'p' and $lost,
+            'A partition of table %s was detached or dropped, and its rows left untracked. Do that \
+      inside the provider''s migrate next time.'),
           (not has_table_privilege(c.oid, 'select'),
             'Table %s cannot be read by role %s. Grant it SELECT, INSERT, UPDATE and DELETE.'),
           (not pg_has_role(c.relowner, 'usage') and not exists (
@@ -42,7 +45,8 @@ final class Problems {
             'Table %s needs triggers, and role %s does not own it. Provision as its owner.')
         ) p(found, problem)
       where p.found order by given.n
-      """;
+      """
+          .replace("$lost", Partitions.someAreLost("c.oid"));
 
   private Problems() {}
 

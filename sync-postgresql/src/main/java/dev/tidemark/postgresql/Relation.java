@@ -24,6 +24,10 @@ final class Relation {
         and c.relfilenode <> pg_relation_filenode(c.oid)
       """;
 
+  private static final String NEW_PARTITION =
+      "select %s::int from (select ?::text::regclass) given(host)"
+          .formatted(Partitions.someAreNew("host"));
+
   private final TableName name;
   private final boolean tracking;
   private volatile @Nullable Traits traits;
@@ -68,6 +72,17 @@ final class Relation {
         && Jdbc.queryLong(connection, REWRITTEN, SQL.quoted(name), SQL.quoted(name)) > 0) {
       throw new SQLException(
           "Table " + name + " was truncated or rewritten while it was being read.", "40001");
+    }
+  }
+
+  /**
+   * Throws if a partition has come since the triggers were made. Its rows must stay unknown to
+   * other replicas until a TRUNCATE of it would be logged, and its loss noticed.
+   */
+  void checkNoNewPartition(Connection connection) throws SQLException {
+    if (traits(connection).partitioned()
+        && Jdbc.queryLong(connection, NEW_PARTITION, SQL.quoted(name)) > 0) {
+      throw new SQLException("Table " + name + " got a new partition during the sync.", "40001");
     }
   }
 

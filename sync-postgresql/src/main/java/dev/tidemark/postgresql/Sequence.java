@@ -68,7 +68,7 @@ final class Sequence implements KeyCounter {
     long last = lag.value() + (lag.draws() - (lag.drawn() ? 0 : 1)) * sequence.step();
     String move =
         """
-        select case when draws > %d then setval(?::text::regclass, goal)
+        select case when draws > %s then setval(?::text::regclass, goal)
           else (select count(nextval(?::text::regclass)) from generate_series(1, draws)) end
         from (select goal, ((goal::numeric - last_value) / ?)::bigint + (not is_called)::int draws
           from %s, (select ?::bigint goal) g) s

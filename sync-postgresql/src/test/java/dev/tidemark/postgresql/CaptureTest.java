@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CaptureTest extends DialectFixture {
   private static final String PLAIN = "CREATE TABLE t (id int PRIMARY KEY, v text, cache json)";
@@ -87,6 +89,92 @@ class CaptureTest extends DialectFixture {
     assertThat(logged()).hasSize(15);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "RENAME id TO renamed",
+        "RENAME rep TO renamed",
+        "DROP rep",
+        "ALTER id TYPE numeric",
+        "ALTER rep TYPE text",
+        "ALTER rep TYPE numeric(9, 2)"
+      })
+  void writesGoOnAndAreLoggedAfterALoggedColumnIsAltered(String change) {
+    track(List.of("rep"), Set.of(), "CREATE TABLE t (id int PRIMARY KEY, v int, rep int)");
+    String key = change.contains("RENAME id") ? "renamed" : "id";
+    database.inTransaction(
+        session -> {
+          session.execute("INSERT INTO t VALUES (9)", "UPDATE t SET v = 1", "DELETE FROM t");
+          session.execute(
+              "ALTER TABLE t " + change,
+              "INSERT INTO t VALUES (1), (2), (3)",
+              "UPDATE t SET v = 1 WHERE %s = 1".formatted(key),
+              "UPDATE t SET v = v",
+              "UPDATE t SET %1$s = 4 WHERE %1$s = 2".formatted(key),
+              "DELETE FROM t WHERE %s = 3".formatted(key),
+              "TRUNCATE t");
+        });
+
+    assertThat(
+            database.column(
+                "SELECT operation || ':' || c2 FROM tidemark_tracking.log WHERE c2 < 9"))
+        .containsExactlyInAnyOrder(
+            "1:1", "1:2", "1:3", "0:1", "-1:2", "1:4", "-1:3", "-1:1", "-1:4");
+  }
+
+  @Test
+  void aWatchedValueThatTheLogCannotHoldYetIsLeftOutUntilTheNextStart() {
+    track(
+        List.of("v"),
+        Set.of(),
+        "CREATE TABLE t (id int PRIMARY KEY, v int)",
+        "INSERT INTO t VALUES (1, 7)");
+    database.execute("ALTER TABLE t ALTER v TYPE text");
+
+    assertThat(logged("UPDATE t SET v = 'a'", "UPDATE t SET v = 'b'"))
+        .containsExactlyInAnyOrder("~[1, 7]", "~[1, null]");
+
+    track(List.of("v"), Set.of());
+    assertThat(logged("UPDATE t SET v = 'c'")).containsExactly("~[1, b]");
+  }
+
+  @Test
+  void anUpdateOfNewColumnsAloneHasNoTime() {
+    track(PLAIN, "INSERT INTO t VALUES (1), (2), (3)");
+    database.execute(
+        "ALTER TABLE t ADD later int",
+        "UPDATE t SET later = 1 WHERE id = 1",
+        "UPDATE t SET later = 1, v = 'a' WHERE id = 2",
+        "ALTER TABLE t RENAME v TO w",
+        "UPDATE t SET w = 'a' WHERE id = 3");
+
+    assertThat(database.column("SELECT written_at = 0 FROM tidemark_tracking.log ORDER BY c2"))
+        .containsExactly(true, false, false);
+  }
+
+  @Test
+  void aTransactionLeavesOneMarkWhichGoesWithTheLastEntry() {
+    track(PLAIN);
+    database.inTransaction(
+        tx ->
+            tx.execute(
+                "SAVEPOINT s",
+                "INSERT INTO t VALUES (1)",
+                "ROLLBACK TO s",
+                "INSERT INTO t VALUES (2)",
+                "UPDATE t SET v = 'a'"));
+    database.execute("INSERT INTO t VALUES (2) ON CONFLICT DO NOTHING", "UPDATE t SET v = v");
+    assertThat(database.count(Marks.TABLE)).isOne();
+
+    List<Object> ids = new ArrayList<>();
+    write(connection -> log.scan(connection, (id, operation, time, exists, values) -> ids.add(id)));
+    write(connection -> log.delete(connection, ids.subList(0, 1)));
+    assertThat(filled().get(0)).isTrue();
+
+    logged();
+    assertThat(database.count(Marks.TABLE)).isZero();
+  }
+
   @Test
   void logsWritesToPartitionsAndMovesBetweenThem() {
     track(
@@ -115,8 +203,10 @@ class CaptureTest extends DialectFixture {
   void leavesOutTheRowsOfTablesThatInherit() {
     track(PLAIN, "CREATE TABLE heir () INHERITS (t)", "INSERT INTO t VALUES (1)");
 
-    assertThat(logged("INSERT INTO heir VALUES (1), (2)", "DELETE FROM t WHERE id = 2")).isEmpty();
-    assertThat(logged("DELETE FROM ONLY t")).containsExactly("-[1] gone");
+    database.execute("INSERT INTO heir VALUES (1), (2)", "DELETE FROM t WHERE id = 2");
+    assertThat(database.count("tidemark_tracking.log")).isZero();
+    database.execute("DELETE FROM ONLY t");
+    assertThat(database.count("tidemark_tracking.log")).isOne();
     assertThat(in(Access.SNAPSHOT, table("t")::isEmpty)).isTrue();
   }
 
@@ -166,6 +256,7 @@ class CaptureTest extends DialectFixture {
     assertThat(catalogued("t").trackingTriggers()).isEqualTo(all);
 
     database.execute("ALTER TABLE t DISABLE TRIGGER USER", "ALTER TABLE t ENABLE TRIGGER USER");
+    assertThat(catalogued("t").trackingTriggers()).as("once disabled").hasSizeLessThan(all.size());
     assertThat(logged("INSERT INTO t VALUES (1)")).containsExactly("+[1]");
 
     database.execute(dialect.ddl().stopCapture(capture));
@@ -218,7 +309,9 @@ class CaptureTest extends DialectFixture {
             dialect.ddl().trackingTable("log"), columns, List.of(), List.of(), List.of());
     capture = new Capture(7, "t_7", table, logTable, watched, ignored);
     log = dialect.pendingLog(capture);
-    database.execute(dialect.ddl().createTrackingTable(logTable));
+    if (statements.length > 0) {
+      database.execute(dialect.ddl().createTrackingTable(logTable));
+    }
     database.inTransaction(tx -> tx.execute(dialect.ddl().startCapture(capture)));
   }
 

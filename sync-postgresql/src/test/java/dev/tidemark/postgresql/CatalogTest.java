@@ -14,7 +14,10 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CatalogTest extends DialectFixture {
   @Test
@@ -45,7 +48,11 @@ class CatalogTest extends DialectFixture {
     database.execute(
         dialect
             .ddl()
-            .createTables(before.tables().values().stream().map(table -> table.schema()).toList()));
+            .createTables(
+                before.tables().values().stream()
+                    .map(table -> table.schema())
+                    .filter(table -> !dialect.ddl().isTracking(table.name()))
+                    .toList()));
 
     assertThat(database.jdbc(dialect::readCatalog)).isEqualTo(before);
     assertThat(schema("t").indexes()).hasSize(2);
@@ -83,8 +90,13 @@ class CatalogTest extends DialectFixture {
     assertThat(schema("t").column("f").nullable()).isFalse();
   }
 
-  @Test
-  void theStampMovesWithEachChangeOfTheCatalogAndNothingElse() {
+  @ParameterizedTest(name = "beside {0} other tables")
+  @ValueSource(ints = {0, 70})
+  void theStampMovesWithEachChangeOfTheCatalogAndNothingElse(int others) {
+    database.execute(
+        IntStream.rangeClosed(0, others)
+            .mapToObj("CREATE TABLE other%d (id int)"::formatted)
+            .toList());
     Object last = stamp();
     for (String change :
         List.of(
@@ -103,7 +115,15 @@ class CatalogTest extends DialectFixture {
             "ALTER TYPE mood ADD VALUE 'b'",
             "ALTER TYPE mood RENAME TO temper",
             "ALTER TABLE t ENABLE ROW LEVEL SECURITY",
-            "ALTER TABLE t DROP w")) {
+            "ALTER TABLE t DROP w",
+            "CREATE TABLE u ()",
+            "ALTER TABLE u RENAME TO v",
+            "DROP TABLE v")) {
+      // The driver prepares a statement on the server from its fifth use.
+      for (int use = 0; use < 7; use++) {
+        database.execute("INSERT INTO other0 VALUES (1)");
+        assertThat(stamp()).isEqualTo(last);
+      }
       database.execute(change);
       assertThat(stamp()).as(change).isNotEqualTo(last);
       last = stamp();

@@ -19,6 +19,7 @@ import dev.tidemark.testkit.Transaction;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
@@ -116,16 +117,43 @@ class SqliteHostsTest extends Pair {
     assertThatReplicas(sqlite, hub).haveEqualRows("item");
   }
 
-  @Test
-  void aUniqueIndexAddedLaterIsTakenIntoAccount() {
+  @ParameterizedTest
+  @ValueSource(strings = {"", "drop index by_code"})
+  void replacesOnAUniqueIndexThatIsNewerThanTheTriggersArrive(String afterwards) {
     sqlite.execute(
-        "create table item (id int primary key, code text)", "insert into item values (1, 'a')");
+        "create table item (id int primary key, code text)",
+        "insert into item values (1, 'a'), (2, 'b'), (3, 'c'), (4, 'd')");
     sync();
-    sqlite.execute("create unique index by_code on item (lower(code))");
-    sqlite.provider().provision(ALL);
-    sqlite.execute("replace into item values (2, 'A')");
+    sqlite.execute(
+        "update item set code = 'D' where id = 4",
+        "create unique index by_code on item (lower(code))",
+        "replace into item values (5, 'A')",
+        "update or replace item set code = 'B' where id = 3",
+        "insert into item values (6, 'e')",
+        "replace into item values (7, 'E')");
+    sqlite.runScript(afterwards);
+
+    assertThat(sync().conflictCount()).isZero();
+
+    assertThat(hub.column("select id from item order by id")).containsExactly(3L, 4L, 5L, 7L);
+    assertThat(sync().sentRows()).isZero();
+  }
+
+  @Test
+  void rowsForWhichATriggerRollsBackAreParked() {
+    sqlite.execute(
+        "create table item (id int primary key, n int)",
+        "create trigger refuse before insert on item when new.n < 0 begin select raise(rollback, 'too low'); end");
     sync();
-    assertThat(hub.rows("select * from item")).containsExactly(row(2, "A"));
+    hub.fill("insert into item values (?, ?)", 1, 100, i -> List.of(i, i % 40 == 0 ? -1 : i));
+
+    assertThat(sync().parkedRows()).isEqualTo(2);
+
+    assertThat(sqlite.count("item")).isEqualTo(98);
+    assertThat(sqlite.provider().parkedRows().list().get(0).reason()).contains("too low");
+    sqlite.execute("drop trigger refuse");
+    sync();
+    assertThatReplicas(sqlite, hub).haveEqualRows("item");
   }
 
   @Test

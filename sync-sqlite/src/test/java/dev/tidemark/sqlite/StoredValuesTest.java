@@ -3,6 +3,7 @@ package dev.tidemark.sqlite;
 import static dev.tidemark.testkit.ReplicasAssert.assertThatReplicas;
 import static dev.tidemark.testkit.TestDatabase.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.testkit.TestDatabase;
 import java.math.BigDecimal;
@@ -101,6 +102,56 @@ class StoredValuesTest extends Pair {
     sync();
     assertThat(sqlite.count("t")).isZero();
     assertThat(sqlite.provider().parkedRows().list().get(0).reason()).contains(reason);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1700000000000, 2714461234", "1700000000, 253402300799"})
+  void aNumberInAnotherUnitThanItsColumnSuggestsIsParked(long usual, long odd) {
+    sqlite.execute("create table t (id int primary key, at timestamptz)");
+    sqlite.update("insert into t values (1, ?), (2, ?), (3, ?)", usual, usual + 1000, odd);
+
+    sync();
+
+    assertThat(hub.column("select id from t where year(at) = 2023")).containsExactly(1L, 2L);
+    assertThat(hub.provider().parkedRows().list())
+        .singleElement()
+        .extracting(row -> row.key().values())
+        .isEqualTo(List.of(3L));
+  }
+
+  @Test
+  void keysInTwoUnitsStopTheSync() {
+    sqlite.execute(
+        "create table t (at timestamptz primary key)",
+        "insert into t values (1700000000000), (2714461234)");
+
+    assertThatThrownBy(this::sync).hasMessageContaining("Key column at of table t holds both");
+  }
+
+  @Test
+  void millisecondsInAKeyStopTheSyncInAnotherZoneUntilTheyAreText() {
+    TimeZone home = TimeZone.getDefault();
+    try {
+      TimeZone.setDefault(TimeZone.getTimeZone(ZoneId.of("Asia/Tokyo")));
+      sqlite.execute("create table t (at datetime primary key, n int)");
+      sqlite.update("insert into t values (?, 1)", Timestamp.valueOf("2024-01-15 10:30:00"));
+      sync();
+      TimeZone.setDefault(TimeZone.getTimeZone(ZoneId.of("Europe/Paris")));
+
+      assertThatThrownBy(this::sync)
+          .hasMessageContainingAll("Key column at of table t", "Asia/Tokyo");
+
+      TimeZone.setDefault(TimeZone.getTimeZone(ZoneId.of("Asia/Tokyo")));
+      sqlite.execute("update t set at = datetime(at / 1000, 'unixepoch', '+9 hours')");
+      sync();
+      TimeZone.setDefault(TimeZone.getTimeZone(ZoneId.of("Europe/Paris")));
+      sqlite.execute("update t set n = 2");
+      sync();
+      assertThat(hub.rows("select * from t"))
+          .containsExactly(row(LocalDateTime.parse("2024-01-15T10:30"), 2));
+    } finally {
+      TimeZone.setDefault(home);
+    }
   }
 
   @Test

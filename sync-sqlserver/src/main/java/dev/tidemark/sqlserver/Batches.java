@@ -1,6 +1,7 @@
 package dev.tidemark.sqlserver;
 
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -19,6 +20,13 @@ final class Batches {
   static void run(Connection connection, String sql, Rows reader) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       drain(statement, statement.execute(sql), reader);
+    }
+  }
+
+  /** Runs a batch that leaves nothing in the session, so that the driver may keep it prepared. */
+  static void query(Connection connection, String sql, Rows reader) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      drain(statement, statement.execute(), reader);
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.tidemark.sqlserver;
 
+import static dev.tidemark.api.schema.ForeignKey.Action.SET_DEFAULT;
+import static dev.tidemark.api.schema.ForeignKey.Action.SET_NULL;
+
 import dev.tidemark.api.schema.Column;
 import dev.tidemark.api.schema.ForeignKey;
 import dev.tidemark.api.schema.TableName;
@@ -22,9 +25,15 @@ final class Cascades {
 
   private Cascades() {}
 
-  static List<TableSchema> permitted(List<TableSchema> tables) {
+  static List<TableSchema> permitted(List<TableSchema> tables, List<TableSchema> existing) {
     Cascades deletes = new Cascades();
     Cascades updates = new Cascades();
+    for (TableSchema table : existing) {
+      for (ForeignKey key : table.foreignKeys()) {
+        deletes.admit(key.parent(), table.name(), key.onDelete());
+        updates.admit(key.parent(), table.name(), key.onUpdate());
+      }
+    }
     List<TableSchema> permitted = new ArrayList<>();
     for (TableSchema table : tables) {
       List<ForeignKey> keys = new ArrayList<>();

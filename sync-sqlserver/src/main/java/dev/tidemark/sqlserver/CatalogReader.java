@@ -89,7 +89,7 @@ final class CatalogReader {
 
   private static Map<Integer, TableParts> tables(Connection connection) throws SQLException {
     Map<TableName, List<String>> spellings = new HashMap<>();
-    Batches.run(
+    Batches.query(
         connection,
         SPELLINGS,
         row ->
@@ -98,7 +98,7 @@ final class CatalogReader {
                     name(row.getString(1), row.getString(2)), unused -> new ArrayList<>())
                 .add(row.getString(3)));
     Map<Integer, TableParts> tables = new HashMap<>();
-    Batches.run(
+    Batches.query(
         connection,
         TABLES,
         row -> {
@@ -126,7 +126,7 @@ final class CatalogReader {
   static void forEach(
       Connection connection, String query, Map<Integer, TableParts> tables, PartReader reader)
       throws SQLException {
-    Batches.run(
+    Batches.query(
         connection,
         query,
         row -> {

@@ -5,6 +5,7 @@ import dev.tidemark.api.schema.Expression;
 import dev.tidemark.api.schema.Generation;
 import dev.tidemark.engine.dialect.Failure;
 import dev.tidemark.engine.dialect.Jdbc;
+import dev.tidemark.engine.dialect.TransactionEndedException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

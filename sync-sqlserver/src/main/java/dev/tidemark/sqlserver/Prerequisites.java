@@ -43,7 +43,7 @@ final class Prerequisites {
           "The server has nested triggers off, so what other triggers write would not be tracked."
               + " Run: EXEC sp_configure 'nested triggers', 1; RECONFIGURE");
     }
-    Batches.run(
+    Batches.query(
         connection,
         UNFIT_TABLES,
         row -> {

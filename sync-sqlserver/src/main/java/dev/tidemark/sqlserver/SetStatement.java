@@ -6,6 +6,7 @@ import dev.tidemark.api.schema.Column;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.engine.dialect.Jdbc;
 import dev.tidemark.engine.dialect.Syntax;
+import dev.tidemark.engine.dialect.TransactionEndedException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

@@ -27,8 +27,15 @@ import org.jooq.impl.DSL;
 final class SqlServerDdl extends Ddl {
   private static final Name SCHEMA = DSL.name(SqlServerSyntax.TRACKING_SCHEMA);
 
+  private volatile List<TableSchema> existing = List.of();
+
   SqlServerDdl() {
     super(TSQL);
+  }
+
+  /** Takes the tables that the catalog last showed, whose cascades new ones must go with. */
+  void noteTables(List<TableSchema> tables) {
+    existing = tables;
   }
 
   @Override
@@ -75,6 +82,7 @@ final class SqlServerDdl extends Ddl {
   public List<String> startCapture(Capture capture) {
     TableSchema table = capture.table();
     List<String> statements = new ArrayList<>(stopCapture(capture));
+    statements.addAll(LogColumns.retype(capture));
     statements.addAll(new Triggers(capture).create());
     statements.addAll(super.createTables(List.of(TruncateGuard.of(capture))));
     statements.addAll(
@@ -100,7 +108,9 @@ final class SqlServerDdl extends Ddl {
 
   @Override
   public List<String> createTrackingTable(TableSchema table) {
-    List<String> statements = new ArrayList<>(super.createTables(List.of(table)));
+    List<String> statements =
+        new ArrayList<>(
+            super.createTables(List.of(isLog(table) ? LogColumns.widened(table) : table)));
     // A lock on a whole log would make the host's writers wait for each other, and for a sync.
     statements.add(
         TSQL.render("alter table {0} set (lock_escalation = disable)", TSQL.name(table.name())));
@@ -121,7 +131,26 @@ final class SqlServerDdl extends Ddl {
   public List<String> createTables(List<TableSchema> tables) {
     return super.createTables(
         Cascades.permitted(
-            tables.stream().map(table -> ForeignTables.adapt(table, tables)).toList()));
+            tables.stream().map(table -> ForeignTables.adapt(table, tables)).toList(), existing));
+  }
+
+  /** A default that is added on its own leaves the rows that are there alone. */
+  @Override
+  public List<String> addColumn(TableSchema table, Column column) {
+    Expression fallback = column.expression();
+    if (fallback == null
+        || (!column.nullable() && fallback.meaning() == Expression.Meaning.CONSTANT)) {
+      return super.addColumn(table, isLog(table) ? LogColumns.widened(column) : column);
+    }
+    List<String> statements =
+        new ArrayList<>(super.addColumn(table, Column.of(column.name(), column.type(), true)));
+    if (!defaultClause(column).isEmpty()) {
+      statements.add(
+          TSQL.render("alter table {0} add", TSQL.name(table.name()))
+              + defaultClause(column)
+              + TSQL.render(" for {0}", DSL.name(column.name())));
+    }
+    return statements;
   }
 
   @Override

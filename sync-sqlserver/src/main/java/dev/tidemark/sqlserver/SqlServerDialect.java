@@ -9,6 +9,7 @@ import dev.tidemark.engine.dialect.Catalog;
 import dev.tidemark.engine.dialect.ColumnMapping;
 import dev.tidemark.engine.dialect.Ddl;
 import dev.tidemark.engine.dialect.Dialect;
+import dev.tidemark.engine.dialect.Jdbc;
 import dev.tidemark.engine.dialect.PendingLog;
 import dev.tidemark.engine.dialect.SqlTable;
 import dev.tidemark.engine.dialect.Syntax;
@@ -21,8 +22,9 @@ import java.util.List;
 /** SQL Server and Azure SQL Database. */
 final class SqlServerDialect implements Dialect {
   private final Formulas formulas = new Formulas();
-  private final Ddl ddl = new SqlServerDdl();
+  private final SqlServerDdl ddl = new SqlServerDdl();
   private final Transactions transactions = new SqlServerTransactions();
+  private volatile boolean holdsAnyText = true;
 
   @Override
   public String product() {
@@ -51,12 +53,16 @@ final class SqlServerDialect implements Dialect {
 
   @Override
   public Catalog readCatalog(Connection connection) throws SQLException {
-    return CatalogReader.read(connection, formulas);
+    // SQL Server stores any 16-bit unit. A server that lacks U+0000 keeps its text as UTF-8.
+    holdsAnyText = Jdbc.queryLong(connection, "select datalength(nchar(0))") > 0;
+    Catalog catalog = CatalogReader.read(connection, formulas);
+    ddl.noteTables(catalog.tables().values().stream().map(Catalog.Table::schema).toList());
+    return catalog;
   }
 
   @Override
   public ColumnMapping mapping(Column column) {
-    return new SqlServerMapping(column);
+    return new SqlServerMapping(column, holdsAnyText);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.tidemark.sqlserver;
 import dev.tidemark.api.schema.Column;
 import dev.tidemark.engine.dialect.ColumnMapping;
 import dev.tidemark.engine.value.MisfitException;
+import dev.tidemark.engine.value.Values;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -26,9 +27,15 @@ final class SqlServerMapping extends ColumnMapping {
 
   private final NativeType type;
   private final Carrier carrier;
+  private final boolean holdsAnyText;
 
   SqlServerMapping(Column column) {
+    this(column, true);
+  }
+
+  SqlServerMapping(Column column, boolean holdsAnyText) {
     super(column);
+    this.holdsAnyText = holdsAnyText;
     this.type = NativeType.of(column.type());
     this.carrier = Carrier.of(column.kind());
   }
@@ -37,6 +44,12 @@ final class SqlServerMapping extends ColumnMapping {
   public Object fit(Object value) throws MisfitException {
     Object fitted = super.fit(value);
     Limits.check(fitted, type);
+    if (!holdsAnyText
+        && fitted instanceof String text
+        && (text.indexOf(0) >= 0 || !Values.isWellFormed(text))) {
+      throw new MisfitException(
+          "holds U+0000 or half of a surrogate pair, which this server lacks");
+    }
     return fitted;
   }
 

@@ -39,11 +39,13 @@ final class SqlServerPendingLog extends PendingLog {
   private static final String PAST_WRITERS = "readpast, rowlock";
   private static final int LOGS_PER_QUERY = 100;
 
+  private final Dialect dialect;
   private final Layout logged;
   private final SetStatement delete;
 
   SqlServerPendingLog(Dialect dialect, Capture capture) {
     super(dialect, capture, ENTRY_ID.name());
+    this.dialect = dialect;
     this.logged = new Layout(dialect, capture.log(), capture.logValueColumns());
     this.delete = delete(capture.log().name());
   }
@@ -67,9 +69,13 @@ final class SqlServerPendingLog extends PendingLog {
         plain.add(select + log.sql("plain", () -> TSQL.render(TSQL.name(log.name()))) + ")");
         past.add(select + log.sql("past", () -> TSQL.render(log.pastWriters())) + ")");
       }
-      Batches.run(
+      String versioned = String.join(" union all ", plain);
+      Batches.query(
           connection,
-          withoutWaiting(String.join(" union all ", plain), String.join(" union all ", past)),
+          // Outside a transaction, a sync always reads under SNAPSHOT.
+          connection.getAutoCommit()
+              ? versioned
+              : withoutWaiting(versioned, String.join(" union all ", past)),
           row -> found.set(row.getInt(1)));
     }
     return found;
@@ -128,6 +134,11 @@ final class SqlServerPendingLog extends PendingLog {
   @Override
   protected Object readEntryId(ResultSet rows, int index) throws SQLException {
     return rows.getObject(index, UUID.class);
+  }
+
+  @Override
+  public void append(Connection connection, List<@Nullable Object[]> entries) throws SQLException {
+    dialect.table(capture().log()).insert(connection, entries);
   }
 
   @Override

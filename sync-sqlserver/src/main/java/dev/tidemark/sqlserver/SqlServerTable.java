@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tidemark.api.schema.Column;
 import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.dialect.Dialect;
+import dev.tidemark.engine.dialect.FatalWrites;
 import dev.tidemark.engine.dialect.Jdbc;
 import dev.tidemark.engine.dialect.KeyCounter;
 import dev.tidemark.engine.dialect.Layout;
@@ -26,15 +27,18 @@ import org.jspecify.annotations.Nullable;
 final class SqlServerTable extends SqlTable {
   private final SetStatements statements;
   private final Layout selected;
-  private final FatalWrites inserts = new FatalWrites();
-  private final FatalWrites updates = new FatalWrites();
-  private final FatalWrites deletes = new FatalWrites();
+  private final FatalWrites inserts;
+  private final FatalWrites updates;
+  private final FatalWrites deletes;
   private final Cache<List<Object>, SetStatement> cache =
       Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build();
 
   SqlServerTable(Dialect dialect, TableSchema schema) {
     super(dialect, schema);
     this.statements = new SetStatements(schema);
+    this.inserts = new FatalWrites(dialect.transactions());
+    this.updates = new FatalWrites(dialect.transactions());
+    this.deletes = new FatalWrites(dialect.transactions());
     this.selected = layoutOf(statements.selected());
   }
 
@@ -128,6 +132,21 @@ final class SqlServerTable extends SqlTable {
         connection,
         TSQL.render(
             "select sum(rows) from sys.partitions where object_id = object_id({0}) and index_id < 2",
+            TSQL.nameAsText(schema().name())));
+  }
+
+  // An allocation unit names its partition in one way for rows and another for LOBs.
+  @Override
+  public long storedBytes(Connection connection) throws SQLException {
+    return Jdbc.queryLong(
+        connection,
+        TSQL.render(
+            """
+            if object_id(N'sys.allocation_units') is null select 0;
+            else select 8192 * sum(a.used_pages) from sys.partitions as p
+              join sys.allocation_units as a
+                on a.container_id = case when a.type = 2 then p.partition_id else p.hobt_id end
+              where p.object_id = object_id({0});""",
             TSQL.nameAsText(schema().name())));
   }
 

@@ -3,6 +3,7 @@ package dev.tidemark.sqlserver;
 import dev.tidemark.engine.dialect.Capture;
 import dev.tidemark.engine.dialect.Failure;
 import dev.tidemark.engine.dialect.Jdbc;
+import dev.tidemark.engine.dialect.TransactionEndedException;
 import dev.tidemark.engine.dialect.Transactions;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -19,15 +20,16 @@ final class SqlServerTransactions implements Transactions {
   // cached, so that object comes before any write. SQL Server does not mind.
   private static final String TOUCH_TEMPDB = " declare @none table (n int);";
 
+  private volatile boolean snapshotsAllowed;
+
   @Override
   public Restore prepare(Connection connection, Access access) throws SQLException {
     SessionSettings before = SessionSettings.of(connection);
     // Until provisioning has found snapshots allowed, a peek has no log to wait at.
     boolean snapshot =
-        access == Access.SNAPSHOT
-            || (access == Access.PEEK && Prerequisites.allowsSnapshots(connection));
+        access == Access.SNAPSHOT || (access == Access.PEEK && allowsSnapshots(connection));
     SessionSettings during = SessionSettings.forSync(snapshot);
-    run(connection, during.replacing(before) + TOUCH_TEMPDB);
+    run(connection, during.replacing(before) + (access == Access.WRITE ? TOUCH_TEMPDB : ""));
     connection.setAutoCommit(access == Access.PEEK);
     return () -> {
       connection.setAutoCommit(true);
@@ -37,17 +39,21 @@ final class SqlServerTransactions implements Transactions {
     };
   }
 
+  // Once found, it is not asked again: were it taken back, the server's own error would say so.
+  private boolean allowsSnapshots(Connection connection) throws SQLException {
+    if (!snapshotsAllowed) {
+      snapshotsAllowed = Prerequisites.allowsSnapshots(connection);
+    }
+    return snapshotsAllowed;
+  }
+
   // A transaction starts with the first statement that reads a table. Savepoints and application
   // locks need one, and an explicit BEGIN would nest a second.
   @Override
   public void begin(Connection connection, Access access) throws SQLException {
     if (access == Access.WRITE) {
-      open(connection);
+      run(connection, "select 1 from sys.schemas where schema_id = 0");
     }
-  }
-
-  static void open(Connection connection) throws SQLException {
-    run(connection, "select 1 from sys.schemas where schema_id = 0");
   }
 
   /**

@@ -100,7 +100,7 @@ final class Triggers {
     QueryPart alike =
         DSL.sql("deleted as d\njoin inserted as i on {0}\nwhere not ({1})", sameKey(), differs());
     return DSL.sql(
-        "{0}\nif not exists (select 1 from {1}) return;\nif {2}\n{3}",
+        "{0}\nif not exists (select 1 from {1}) return;\n{2}\n{3}",
         append(
             operation,
             logged(
@@ -154,24 +154,31 @@ final class Triggers {
             exactForms(OLD, compared), exactForms(NEW, compared));
   }
 
-  /** Holds if the statement set a column that cannot be read, or the table has new columns. */
-  private Condition unseenChange() {
-    List<Condition> signs = new ArrayList<>();
-    tracked()
-        .filter(column -> !NativeType.of(column.type()).isVisibleToTriggers())
-        .forEach(column -> signs.add(DSL.condition("update({0})", DSL.name(column.name()))));
+  /**
+   * Returns unless the statement set a column that cannot be read, or the table has other columns
+   * by now. If it only has more, an update that looks like none has filled those.
+   */
+  private QueryPart unseenChange() {
+    Stream<Condition> notSet =
+        tracked()
+            .filter(column -> !NativeType.of(column.type()).isVisibleToTriggers())
+            .map(column -> DSL.condition("not update({0})", DSL.name(column.name())));
+    Field<Integer> count = DSL.inline(table.columns().size());
     // A writer that may not see the catalog counts no columns, and errs on the side of logging.
-    signs.add(
-        DSL.condition(
-            """
-            not exists (
-              select 1 from sys.columns
-              where object_id = object_id({0}) and generated_always_type = 0 and is_column_set = 0
-              having count(*) = {1} and count(case when name in ({2}) then 1 end) = {1})""",
-            TSQL.nameAsText(table.name()),
-            DSL.inline(table.columns().size()),
-            DSL.list(table.columnNames().stream().map(SqlServerSyntax::literal).toList())));
-    return DSL.or(signs);
+    return DSL.sql(
+        """
+        declare @all int, @known int;
+        select @all = count(*), @known = count(case when name in ({0}) then 1 end)
+        from sys.columns
+        where object_id = object_id({1}) and generated_always_type = 0 and is_column_set = 0;
+        if {2} begin
+          if @all = @known return;
+          set @now = {3};
+        end;""",
+        DSL.list(table.columnNames().stream().map(SqlServerSyntax::literal).toList()),
+        TSQL.nameAsText(table.name()),
+        DSL.and(Stream.concat(Stream.of(DSL.condition("@known = {0}", count)), notSet).toList()),
+        DSL.inline(Capture.FILLED));
   }
 
   /** A computed column changes only with its inputs, so it counts only if one may be ignored. */

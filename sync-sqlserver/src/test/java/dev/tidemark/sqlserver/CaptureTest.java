@@ -8,8 +8,10 @@ import dev.tidemark.engine.dialect.Jdbc;
 import dev.tidemark.engine.dialect.PendingLog;
 import dev.tidemark.engine.dialect.Transactions;
 import dev.tidemark.testkit.SqlFailure;
+import dev.tidemark.testkit.TestDatabase;
 import dev.tidemark.testkit.Transaction;
 import dev.tidemark.testkit.sqlserver.SqlServerDatabases;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -65,9 +67,33 @@ class CaptureTest extends DialectFixture {
   }
 
   @Test
-  void aWriteToAColumnAddedLaterIsLogged() {
+  void aWriteToAColumnAddedLaterIsLoggedWithoutATime() {
     database.execute("alter table t add later int", "update t set later = 1");
+
     assertThat(entries()).containsExactly("0 true [a, 1]");
+    assertThat(database.column("select written_at from tidemark.log_t_7"))
+        .containsExactly(Capture.FILLED);
+  }
+
+  @Test
+  void watchedColumnsMayBeWidenedWhileTheHostWrites() {
+    database.execute(
+        "create table u (id int primary key, code varchar(2), price decimal(3,1))",
+        "insert into u values (1, 'a', 1.5)");
+    List<String> watched = List.of("code", "price");
+    track("u", watched, Set.of());
+
+    database.execute(
+        "alter table u alter column code nvarchar(20)",
+        "alter table u alter column price decimal(12,3)",
+        "update u set code = N'much longer Ω', price = 123456789.125",
+        "update u set price = 0.125");
+    database.execute(
+        DIALECT.ddl().startCapture(captureOf(described("u").schema(), watched, Set.of())));
+    database.execute("delete from u");
+
+    assertThat(database.rows("select old_2, old_3 from tidemark.log_u_7 where operation = -1"))
+        .containsExactly(TestDatabase.row("much longer Ω", new BigDecimal("0.125")));
   }
 
   @Test

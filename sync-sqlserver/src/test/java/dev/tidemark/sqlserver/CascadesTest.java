@@ -37,6 +37,16 @@ class CascadesTest {
   }
 
   @Test
+  void aPathThroughTablesThatExistCounts() {
+    TableSchema added = table("c", key("a", "required", CASCADE), key("b", "required", CASCADE));
+    TableSchema existing = table("b", key("a", "required", CASCADE));
+
+    assertThat(Cascades.permitted(List.of(added), List.of(existing)).get(0).foreignKeys())
+        .extracting(ForeignKey::onDelete)
+        .containsExactly(CASCADE, NO_ACTION);
+  }
+
+  @Test
   void aRequiredColumnIsNeverSetToNull() {
     assertThat(
             onDelete(
@@ -48,7 +58,7 @@ class CascadesTest {
   }
 
   private static List<ForeignKey.Action> onDelete(TableSchema... tables) {
-    return Cascades.permitted(List.of(tables)).stream()
+    return Cascades.permitted(List.of(tables), List.of()).stream()
         .flatMap(table -> table.foreignKeys().stream())
         .map(ForeignKey::onDelete)
         .toList();

@@ -91,10 +91,10 @@ abstract class DialectFixture {
     columns.add(Column.of(Capture.TIME, ColumnType.of(ValueKind.INTEGER, 64, 0), false));
     table
         .keyColumns()
-        .forEach(key -> columns.add(Column.of("k" + (columns.size() - 1), key.type(), false)));
+        .forEach(key -> columns.add(Column.of("key_" + (columns.size() - 1), key.type(), true)));
     table
         .columns(watched)
-        .forEach(each -> columns.add(Column.of("w" + (columns.size() - 1), each.type(), true)));
+        .forEach(each -> columns.add(Column.of("old_" + (columns.size() - 1), each.type(), true)));
     String label = table.name().name().replaceAll("\\W", "") + "_7";
     TableName log = DIALECT.ddl().trackingTable("log_" + label);
     return new Capture(

@@ -40,6 +40,8 @@ public enum Capability {
   ENFORCED_LENGTHS,
   /** {@code TRUNCATE TABLE} exists. */
   TRUNCATE,
+  /** The database tells how much space a table takes. */
+  STORAGE_SIZES,
   /** The triggers of {@link DatabaseFactory} work. */
   HOST_TRIGGERS
 }

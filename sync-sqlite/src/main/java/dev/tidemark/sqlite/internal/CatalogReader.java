@@ -60,7 +60,8 @@ final class CatalogReader {
           definition.schema().name(),
           new Catalog.Table(definition.schema(), ours.size() < triggers.size(), ours));
     }
-    definitions.replace(all);
+    definitions.replace(
+        all, tableSql.containsKey(TrackingNames.CAPTURED) ? Captured.read(connection) : Map.of());
     return new Catalog("main", NameCase.PRESERVE, tables);
   }
 

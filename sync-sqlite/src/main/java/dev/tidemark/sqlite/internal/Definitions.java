@@ -15,7 +15,10 @@ final class Definitions {
   private volatile Map<String, Definition> byName = Map.of();
   private volatile Map<String, List<Referrer>> referrers = Map.of();
 
-  void replace(List<Definition> all) {
+  private volatile Map<String, Captured> captured = Map.of();
+
+  void replace(List<Definition> all, Map<String, Captured> found) {
+    captured = found;
     byName = all.stream().collect(toMap(each -> each.schema().name().toString(), each -> each));
     referrers =
         all.stream()
@@ -26,6 +29,10 @@ final class Definitions {
 
   Optional<Definition> find(TableName table) {
     return Optional.ofNullable(byName.get(table.toString()));
+  }
+
+  Optional<Captured> captured(TableName table) {
+    return Optional.ofNullable(captured.get(table.toString()));
   }
 
   Definition of(TableSchema table) {

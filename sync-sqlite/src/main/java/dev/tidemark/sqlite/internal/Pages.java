@@ -92,7 +92,7 @@ final class Pages {
     }
     PreparedStatement statement =
         connection.prepareStatement(
-            "%s%s order by %s limit %d"
+            "%s%s order by %s limit %s"
                 .formatted(
                     table.select(table.all().names()),
                     String.join(" and ", bounds),

@@ -12,6 +12,7 @@ import dev.tidemark.engine.dialect.Ddl;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** SQLite takes foreign keys only inside a table's definition, where the parent need not exist. */
 final class SqliteDdl extends Ddl {
@@ -52,14 +53,18 @@ final class SqliteDdl extends Ddl {
 
   @Override
   public List<String> install() {
-    return FLAG_TABLES.stream()
-        .map(name -> "create table if not exists " + name + " (id integer primary key)")
+    return Stream.concat(
+            FLAG_TABLES.stream()
+                .map(name -> "create table if not exists " + name + " (id integer primary key)"),
+            Stream.of(Captured.CREATE))
         .toList();
   }
 
   @Override
   public List<String> uninstall() {
-    return FLAG_TABLES.stream().map(name -> "drop table if exists " + name).toList();
+    return Stream.concat(FLAG_TABLES.stream(), Stream.of(TrackingNames.CAPTURED))
+        .map(name -> "drop table if exists " + name)
+        .toList();
   }
 
   @Override
@@ -69,17 +74,21 @@ final class SqliteDdl extends Ddl {
 
   @Override
   public String captureRevision(Capture capture) {
-    return Triggers.revision(definitions.of(capture.table()));
+    boolean keepsKeys =
+        definitions.captured(capture.table().name()).filter(Captured::keepsKeys).isPresent();
+    return Triggers.revision(definitions.of(capture.table()))
+        + (keepsKeys ? " keeps keys" : "")
+        + ZonedKeys.revision(capture.table());
   }
 
   @Override
   public List<String> startCapture(Capture capture) {
-    return new Triggers(capture, definitions.of(capture.table())).create();
+    return new Triggers(capture, definitions).create();
   }
 
   @Override
   public List<String> stopCapture(Capture capture) {
-    return new Triggers(capture, definitions.of(capture.table())).drop();
+    return new Triggers(capture, definitions).drop();
   }
 
   /** Without a rowid, a table is its key's index, and each row is stored once. */
@@ -130,6 +139,10 @@ final class SqliteDdl extends Ddl {
 
   @Override
   public String columnDefinition(TableSchema table, Column column) {
+    if (isTracking(table.name()) && table.primaryKey().isEmpty() && column.nullable()) {
+      // Without a type, a log's column keeps any value as the host's had it, whatever that becomes.
+      return SqliteSyntax.quoted(column.name());
+    }
     return super.columnDefinition(
         table,
         column.generation().isIdentity()
@@ -137,15 +150,28 @@ final class SqliteDdl extends Ddl {
             : column);
   }
 
-  /** A column added to a table that has rows can have no default but a constant. */
+  /**
+   * ADD COLUMN takes no default but a constant. Another is then written into the table's
+   * definition, as SQLite's manual describes under ALTER TABLE, and applies to new rows alone.
+   */
   @Override
   public List<String> addColumn(TableSchema table, Column column) {
     Expression fallback = column.expression();
-    boolean possible =
-        column.generation() == Generation.COMPUTED
-            || fallback == null
-            || fallback.meaning() == Expression.Meaning.CONSTANT;
-    return super.addColumn(
-        table, possible ? column : Column.of(column.name(), column.type(), true));
+    String add = "alter table " + SqliteSyntax.quoted(table.name()) + " add ";
+    if (column.generation() == Generation.COMPUTED
+        || fallback == null
+        || fallback.meaning() == Expression.Meaning.CONSTANT) {
+      return List.of(add + columnDefinition(table, column));
+    }
+    String stopgap = " default (null /* " + TrackingNames.PREFIX + " */)";
+    return List.of(
+        add + columnDefinition(table, Column.of(column.name(), column.type(), true)) + stopgap,
+        "pragma writable_schema = on",
+        "update sqlite_master set sql = replace(sql, %s, %s) where type = 'table' and name = %s"
+            .formatted(
+                SqliteSyntax.literal(stopgap),
+                SqliteSyntax.literal(defaultClause(column)),
+                SqliteSyntax.literal(table.name().toString())),
+        "pragma writable_schema = reset");
   }
 }

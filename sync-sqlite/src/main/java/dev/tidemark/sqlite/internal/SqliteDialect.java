@@ -3,6 +3,7 @@ package dev.tidemark.sqlite.internal;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.api.schema.Column;
+import dev.tidemark.api.schema.TableName;
 import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.dialect.Capture;
 import dev.tidemark.engine.dialect.Catalog;
@@ -22,6 +23,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * SQLite, through sqlite-jdbc. An instance serves one database: it keeps what that database's
@@ -30,13 +32,16 @@ import java.util.Set;
 public final class SqliteDialect implements Dialect {
   private final Definitions definitions;
   private final Set<String> keyColumns;
+  private final @Nullable TableName table;
 
   /** Creates the dialect of one database. */
   public SqliteDialect() {
-    this(new Definitions(), Set.of());
+    this(new Definitions(), Set.of(), null);
   }
 
-  private SqliteDialect(Definitions definitions, Set<String> keyColumns) {
+  private SqliteDialect(
+      Definitions definitions, Set<String> keyColumns, @Nullable TableName table) {
+    this.table = table;
     this.definitions = definitions;
     this.keyColumns = keyColumns;
   }
@@ -65,6 +70,7 @@ public final class SqliteDialect implements Dialect {
   @Override
   public Object catalogStamp(Connection connection) throws SQLException {
     return List.of(
+        TimeNumber.driverZone(),
         Jdbc.queryLong(connection, "pragma main.schema_version"),
         Jdbc.query(
             connection,
@@ -79,22 +85,22 @@ public final class SqliteDialect implements Dialect {
 
   @Override
   public ColumnMapping mapping(Column column) {
-    return new SqliteMapping(column, keyColumns.contains(column.name()));
+    return new SqliteMapping(column, keyColumns.contains(column.name()), table);
   }
 
   @Override
   public SqlTable table(TableSchema table) {
-    return new SqliteTable(withKey(table.primaryKey()), definitions, table);
+    return new SqliteTable(
+        new SqliteDialect(definitions, Set.copyOf(table.primaryKey()), table.name()),
+        definitions,
+        table);
   }
 
   @Override
   public PendingLog pendingLog(Capture capture) {
     SqlTable keys = table(capture.table().project(capture.table().primaryKey()));
-    return new SqliteLog(withKey(capture.logKeyColumns()), capture, keys);
-  }
-
-  private Dialect withKey(List<String> columns) {
-    return new SqliteDialect(definitions, Set.copyOf(columns));
+    return new SqliteLog(
+        new SqliteDialect(definitions, Set.copyOf(capture.logKeyColumns()), null), capture, keys);
   }
 
   /** Any other column of integers can hold text as well. */
@@ -119,6 +125,10 @@ public final class SqliteDialect implements Dialect {
               + " sync's connections to share. Keep it in a file.");
     }
     for (TableSchema table : tables) {
+      Optional<Captured> captured = definitions.captured(table.name());
+      if (captured.isPresent() && definitions.find(table.name()).isPresent()) {
+        ZonedKeys.problem(connection, table, captured.get()).ifPresent(problems::add);
+      }
       if (hasNullKey(connection, table)) {
         problems.add(
             "Table %s has a row with NULL in its primary key %s. Give the row a key, or delete it."

@@ -71,7 +71,7 @@ final class SqliteLog extends PendingLog {
         (statement, numbers) -> statement.setString(1, numbers.toString()));
     Jdbc.execute(
         connection,
-        "delete from %s where id = %d and not exists (select 1 from %s)"
+        "delete from %s where id = %s and not exists (select 1 from %s)"
             .formatted(TrackingNames.MARKED, capture().id(), log));
   }
 

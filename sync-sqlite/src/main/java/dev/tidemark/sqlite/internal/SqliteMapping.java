@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.api.schema.Column;
+import dev.tidemark.api.schema.TableName;
 import dev.tidemark.api.schema.ValueKind;
 import dev.tidemark.engine.dialect.ColumnMapping;
 import dev.tidemark.engine.value.MisfitException;
@@ -29,13 +30,27 @@ import org.jspecify.annotations.Nullable;
 final class SqliteMapping extends ColumnMapping {
   private static final char REPLACEMENT = '\uFFFD';
 
+  private static final Set<ValueKind> MOMENTS =
+      Set.of(
+          ValueKind.DATE, ValueKind.TIMESTAMP, ValueKind.TIMESTAMP_WITH_OFFSET, ValueKind.INSTANT);
+
   private final Affinity affinity;
   private final @Nullable StoredForm<?> form;
   private final boolean inKey;
+  private final @Nullable TimeUnits units;
 
   /** In a key, a value is read as its kind only from a form by which it can be found again. */
   SqliteMapping(Column column, boolean inKey) {
+    this(column, inKey, null);
+  }
+
+  /** Reads a column of a table, whose other values may cast doubt on one. */
+  SqliteMapping(Column column, boolean inKey, @Nullable TableName table) {
     super(column);
+    this.units =
+        table != null && MOMENTS.contains(column.kind())
+            ? new TimeUnits(table, column.name())
+            : null;
     this.affinity = TypeNames.affinity(column.type());
     this.form = StoredForm.of(column.type(), affinity);
     this.inKey = inKey;
@@ -94,7 +109,17 @@ final class SqliteMapping extends ColumnMapping {
   @Override
   public @Nullable Object read(ResultSet rows, int index) throws SQLException {
     Object stored = readStored(rows, index);
-    return stored == null ? null : valueOf(stored);
+    Object value = stored == null ? null : valueOf(stored);
+    if (units != null
+        && stored instanceof Long number
+        && value instanceof Temporal
+        && units.isDoubtful(rows.getStatement().getConnection(), number)) {
+      if (inKey) {
+        throw units.refusalOfKey();
+      }
+      return number;
+    }
+    return value;
   }
 
   /** Reads a value as SQLite holds it. Text that is not Unicode is read as its bytes. */

@@ -2,11 +2,13 @@ package dev.tidemark.sqlite.internal;
 
 import static dev.tidemark.sqlite.internal.SqliteSyntax.columns;
 import static dev.tidemark.sqlite.internal.SqliteSyntax.quoted;
+import static dev.tidemark.sqlite.internal.SqliteTransactions.mayEnd;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.api.schema.ForeignKey;
 import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.dialect.Dialect;
+import dev.tidemark.engine.dialect.FatalWrites;
 import dev.tidemark.engine.dialect.IndexRange;
 import dev.tidemark.engine.dialect.Jdbc;
 import dev.tidemark.engine.dialect.KeyCounter;
@@ -32,6 +34,9 @@ final class SqliteTable extends SqlTable {
   private final String name;
   private final String from;
   private final Pages pages;
+  private final FatalWrites inserts;
+  private final FatalWrites updates;
+  private final FatalWrites deletes;
 
   SqliteTable(Dialect dialect, Definitions definitions, TableSchema schema) {
     super(dialect, schema);
@@ -39,6 +44,9 @@ final class SqliteTable extends SqlTable {
     this.name = quoted(schema.name());
     this.from = " from " + name + " as t where ";
     this.pages = new Pages(this);
+    this.inserts = new FatalWrites(dialect.transactions());
+    this.updates = new FatalWrites(dialect.transactions());
+    this.deletes = new FatalWrites(dialect.transactions());
   }
 
   static List<SqliteMapping> mappings(Layout layout) {
@@ -117,6 +125,16 @@ final class SqliteTable extends SqlTable {
 
   void insert(Connection connection, List<@Nullable Object[]> rows, ReferenceCheck check)
       throws SQLException {
+    inserts.write(
+        connection,
+        rows,
+        row -> row,
+        mayEnd(connection, some -> sendInserts(connection, some, check)));
+  }
+
+  private void sendInserts(
+      Connection connection, List<@Nullable Object[]> rows, ReferenceCheck check)
+      throws SQLException {
     Layout written = insertable();
     String verb = verb("insert");
     String sql = sql(List.of(verb), () -> insertStatement(written).replaceFirst("insert", verb));
@@ -138,7 +156,15 @@ final class SqliteTable extends SqlTable {
   }
 
   @Override
-  public void update(Connection connection, List<RowUpdate> updates) throws SQLException {
+  public void update(Connection connection, List<RowUpdate> rows) throws SQLException {
+    updates.write(
+        connection,
+        rows,
+        RowUpdate::after,
+        mayEnd(connection, some -> sendUpdates(connection, some)));
+  }
+
+  private void sendUpdates(Connection connection, List<RowUpdate> updates) throws SQLException {
     Layout changed = changedBy(updates);
     List<@Nullable Object[]> keys = keysOf(updates.stream().map(RowUpdate::before).toList());
     ReferenceCheck check = checkOfUpdate(connection, keys, changed.names());
@@ -209,6 +235,16 @@ final class SqliteTable extends SqlTable {
 
   void delete(Connection connection, List<@Nullable Object[]> keys, ReferenceCheck check)
       throws SQLException {
+    deletes.write(
+        connection,
+        keys,
+        key -> key,
+        mayEnd(connection, some -> sendDeletes(connection, some, check)));
+  }
+
+  private void sendDeletes(
+      Connection connection, List<@Nullable Object[]> keys, ReferenceCheck check)
+      throws SQLException {
     if (check.concerns(schema().name())) {
       for (ReferenceCheck.Rows row : locate(connection, keys)) {
         check.leaves(row);
@@ -256,6 +292,15 @@ final class SqliteTable extends SqlTable {
         : Optional.empty();
   }
 
+  @Override
+  public long storedBytes(Connection connection) throws SQLException {
+    return Jdbc.queryLong(
+        connection,
+        "select sum(pgsize) from sqlite_master m cross join dbstat('main', 1) d on d.name = m.name"
+            + " where m.tbl_name = ? and m.rootpage",
+        schema().name().toString());
+  }
+
   /** Returns the span of the rowids, unless the file is too small for so many rows. */
   @Override
   public long estimateRows(Connection connection) throws SQLException {
@@ -268,7 +313,7 @@ final class SqliteTable extends SqlTable {
         """
         select span from pragma_page_count, pragma_page_size,
           (select (select max(%1$s) from %2$s) - (select min(%1$s) from %2$s) + 1 as span)
-        where span <= page_count * page_size / %3$d"""
+        where span <= page_count * page_size / %3$s"""
             .formatted(quoted(rowid), name, LEAST_ROW_BYTES));
   }
 }

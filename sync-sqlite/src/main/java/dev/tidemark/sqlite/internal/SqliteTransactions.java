@@ -2,7 +2,9 @@ package dev.tidemark.sqlite.internal;
 
 import dev.tidemark.engine.dialect.Capture;
 import dev.tidemark.engine.dialect.Failure;
+import dev.tidemark.engine.dialect.FatalWrites;
 import dev.tidemark.engine.dialect.Jdbc;
+import dev.tidemark.engine.dialect.TransactionEndedException;
 import dev.tidemark.engine.dialect.Transactions;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -93,14 +95,35 @@ final class SqliteTransactions implements Transactions {
     try {
       Jdbc.execute(connection, "rollback to " + SAVEPOINT);
     } catch (SQLException e) {
-      e.addSuppressed(cause);
-      throw new SQLException(
-          "A refused row ended the whole transaction, so it cannot be parked: "
-              + cause.getMessage()
-              + ". If a trigger refused it with RAISE(ROLLBACK), use RAISE(ABORT).",
-          e);
+
+      SQLException ended = new TransactionEndedException(cause);
+      ended.addSuppressed(e);
+      throw ended;
     }
     Jdbc.execute(connection, "release " + SAVEPOINT);
+  }
+
+  /** Returns a write that says so if a trigger's RAISE(ROLLBACK) has ended the transaction. */
+  static <T> FatalWrites.Write<T> mayEnd(Connection connection, FatalWrites.Write<T> write) {
+    return items -> {
+      try {
+        write.run(items);
+      } catch (SQLException e) {
+        boolean ended = new SqliteTransactions().classify(e).blamesRows() && beginsAnew(connection);
+        throw ended ? new TransactionEndedException(e) : e;
+      }
+    };
+  }
+
+  // The driver does not tell whether a transaction is open, but BEGIN fails within one.
+  private static boolean beginsAnew(Connection connection) throws SQLException {
+    try {
+      Jdbc.execute(connection, "begin");
+    } catch (SQLException open) {
+      return false;
+    }
+    Jdbc.execute(connection, "rollback");
+    return true;
   }
 
   /** No other connection sees the flag, or can write before it is gone again. */

@@ -14,15 +14,18 @@ import org.jspecify.annotations.Nullable;
  * @param inMillis whether it counts milliseconds, as the JDBC driver writes by default
  */
 record TimeNumber(Instant instant, boolean inMillis) {
+  /** A number from this size up counts milliseconds. As seconds it would be past the year 2286. */
+  static final long LEAST_MILLIS = 10_000_000_000L;
+
   private static final double DAY_MILLIS = 86_400_000;
   private static final double JULIAN_1970 = 2_440_587.5;
   private static final double JULIAN_YEAR_0 = 1_721_059.5;
   private static final double JULIAN_YEAR_10000 = 5_373_484.5;
   private static final double SECONDS_1973 = 1e8;
-  private static final double SECONDS_2286 = 1e10;
+
   private static final long MILLIS_YEAR_10000 = 253_402_300_800_000L;
   private static final int DAY_SECONDS = 86_400;
-  private static final int HOUR_MILLIS = 3_600_000;
+  private static final int QUARTER_HOUR_MILLIS = 900_000;
 
   /** Returns null for a number that is no moment, or that could well be either of two. */
   static @Nullable TimeNumber parse(Number stored) {
@@ -31,14 +34,14 @@ record TimeNumber(Instant instant, boolean inMillis) {
     if (number >= JULIAN_YEAR_0 && number < JULIAN_YEAR_10000) {
       long millis = Math.round((number - JULIAN_1970) * DAY_MILLIS);
       return new TimeNumber(Instant.ofEpochMilli(millis), false);
-    } else if (size >= SECONDS_2286) {
+    } else if (size >= LEAST_MILLIS) {
       return stored instanceof Long millis && size < MILLIS_YEAR_10000
           ? new TimeNumber(Instant.ofEpochMilli(millis), true)
           : null;
     }
-    // A small number may be a year or 20240115, and a whole hour of milliseconds a time near 1970.
+    // A small number may be a year or 20240115, and quarter hours of milliseconds a date near 1970.
     boolean plausible = size >= SECONDS_1973 || number % DAY_SECONDS == 0;
-    if (!plausible || (number != 0 && number % HOUR_MILLIS == 0)) {
+    if (!plausible || (number != 0 && number % QUARTER_HOUR_MILLIS == 0)) {
       return null;
     }
     long seconds = (long) Math.floor(number);

@@ -12,6 +12,9 @@ final class TrackingNames {
   /** Holds the id of each capture whose log has entries. */
   static final String MARKED = PREFIX + "marked";
 
+  /** Holds, for each capture, what was so when its triggers were made. See {@link Captured}. */
+  static final String CAPTURED = PREFIX + "captured";
+
   private TrackingNames() {}
 
   static boolean isTracking(String name) {

@@ -23,8 +23,7 @@ import java.util.stream.Stream;
  * logs those that are gone. A note that a write leaves behind is dropped by a later one.
  */
 final class Triggers {
-  private static final String NOW =
-      "cast(round((julianday('now') - 2440587.5) * 86400000) as integer)";
+  static final String NOW = "cast(round((julianday('now') - 2440587.5) * 86400000) as integer)";
   private static final List<String> ROLES =
       List.of(
           "before_insert",
@@ -47,16 +46,18 @@ final class Triggers {
   private final String log;
   private final String atRisk;
   private final String unmuted;
+  private final KeptKeys kept;
 
-  Triggers(Capture capture, Definition definition) {
+  Triggers(Capture capture, Definitions definitions) {
     this.capture = capture;
-    this.definition = definition;
+    this.definition = definitions.of(capture.table());
+    this.kept = new KeptKeys(capture, definitions);
     this.schema = definition.schema();
     this.table = quoted(schema.name());
     this.log = quoted(capture.log().name());
     this.atRisk = name("at_risk");
     this.unmuted =
-        "not exists (select 1 from %s where id = %d)".formatted(TrackingNames.MUTED, capture.id());
+        "not exists (select 1 from %s where id = %s)".formatted(TrackingNames.MUTED, capture.id());
   }
 
   static Set<String> names(Capture capture) {
@@ -69,7 +70,7 @@ final class Triggers {
   }
 
   List<String> drop() {
-    List<String> statements = new ArrayList<>();
+    List<String> statements = new ArrayList<>(kept.drop());
     Stream.concat(ROLES.stream(), Stream.of("mark"))
         .forEach(role -> statements.add("drop trigger if exists " + name(role)));
     statements.add("drop table if exists " + atRisk);
@@ -79,6 +80,7 @@ final class Triggers {
   List<String> create() {
     List<String> statements = drop();
     statements.addAll(marking());
+    statements.addAll(kept.create());
     statements.addAll(logging());
     statements.addAll(catchingReplaces());
     return statements;
@@ -86,8 +88,8 @@ final class Triggers {
 
   private List<String> marking() {
     String marked =
-        "(select 1 from %s where id = %d)".formatted(TrackingNames.MARKED, capture.id());
-    String mark = "insert into %s select %d".formatted(TrackingNames.MARKED, capture.id());
+        "(select 1 from %s where id = %s)".formatted(TrackingNames.MARKED, capture.id());
+    String mark = "insert into %s select %s".formatted(TrackingNames.MARKED, capture.id());
     return List.of(
         "%s where exists (select 1 from %s) and not exists %s".formatted(mark, log, marked),
         "create trigger %s after insert on %s when not exists %s begin %s; end"
@@ -102,7 +104,7 @@ final class Triggers {
                 "update",
                 "after update",
                 unmuted + " and not " + keyChanged + " and " + contentChanged())
-            .of(append(Capture.UPDATE, "old.")),
+            .of(append(Capture.UPDATE, timeOfUpdate(), "old.")),
         trigger("rekey", "after update", unmuted + " and " + keyChanged)
             .of(requireKey(), append(Capture.DELETE, "old."), append(Capture.INSERT, "new.")),
         trigger("delete", "after delete", unmuted).of(append(Capture.DELETE, "old.")));
@@ -116,17 +118,24 @@ final class Triggers {
     String notes = "exists (select 1 from " + atRisk + ")";
     return List.of(
         "create table %s (noted_at, %s)".formatted(atRisk, columns("", capture.logValueColumns())),
-        trigger("before_insert", "before insert", unmuted + " and " + any(colliding))
-            .of(note(colliding)),
-        trigger("before_update", "before update", mayCollide + " and " + any(others))
-            .of(note(others)),
+        trigger(
+                "before_insert",
+                "before insert",
+                kept.isDue() + " or " + unmuted + " and " + any(colliding))
+            .of(kept.check(), note(colliding)),
+        trigger(
+                "before_update",
+                "before update",
+                kept.isDue() + " or " + mayCollide + " and " + any(others))
+            .of(kept.check(), note(others)),
         trigger("replace_insert", "after insert", notes).of(logReplaced(noteHasKey("new."))),
         trigger("replace_update", "after update", notes + " and " + mayCollide)
             .of(
                 forget() + " and " + keyChanged,
                 logReplaced(keyChanged + " and " + noteHasKey("new."))),
         // A victim's cascade can delete the very row being updated, which then fires no trigger.
-        trigger("replace_delete", "after delete", notes).of(forget(), logReplaced("0")));
+        trigger("replace_delete", "after delete", notes + " or " + kept.hasAny())
+            .of(kept.forgetOld(), forget(), logReplaced("0")));
   }
 
   // Before an update, SQLite computes a generated column only from those that the trigger names.
@@ -150,9 +159,13 @@ final class Triggers {
   }
 
   private String append(int operation, String row) {
+    return append(operation, NOW, row);
+  }
+
+  private String append(int operation, String time, String row) {
     List<String> logged = capture.loggedColumns();
-    return "%s select %d, %s, %s where %s"
-        .formatted(intoLog(), operation, NOW, columns(row, logged), keyIsPresent(row));
+    return "%s select %s, %s, %s where %s"
+        .formatted(intoLog(), operation, time, columns(row, logged), keyIsPresent(row));
   }
 
   private String intoLog() {
@@ -167,7 +180,11 @@ final class Triggers {
   }
 
   private String keyIsPresent(String row) {
-    return schema.primaryKey().stream()
+    return keyIsPresent(schema, row);
+  }
+
+  static String keyIsPresent(TableSchema table, String row) {
+    return table.primaryKey().stream()
         .map(column -> row + quoted(column) + " is not null")
         .collect(joining(" and "));
   }
@@ -176,7 +193,7 @@ final class Triggers {
   private String note(String colliding) {
     return """
         delete from %1$s where noted_at <> julianday('now')
-          or _rowid_ <= (select max(_rowid_) from %1$s) - %2$d;
+          or _rowid_ <= (select max(_rowid_) from %1$s) - %2$s;
         insert into %1$s select julianday('now'), %3$s from %4$s where (%5$s) and %6$s"""
         .formatted(
             atRisk,
@@ -198,7 +215,7 @@ final class Triggers {
             .formatted(keyIsTaken, table, noteHasKey("held."));
     return """
         delete from %1$s where noted_at <> julianday('now');
-        %2$s select %3$d, %4$s, %5$s from (select max(_rowid_), * from %1$s where %6$s
+        %2$s select %3$s, %4$s, %5$s from (select max(_rowid_), * from %1$s where %6$s
           group by %7$s) where %8$s;
         delete from %1$s where %6$s"""
         .formatted(
@@ -237,10 +254,17 @@ final class Triggers {
    * A trigger cannot name a column that is added later, so then it takes any update as a change.
    */
   private String contentChanged() {
-    List<String> synced =
-        schema.columnNames().stream().filter(name -> !capture.ignored().contains(name)).toList();
     return "(%s or (select sql from sqlite_master where type = 'table' and name = %s) is not %s)"
-        .formatted(changed(synced), literal(schema.name().toString()), literal(definition.sql()));
+        .formatted(syncedChanged(), literal(schema.name().toString()), literal(definition.sql()));
+  }
+
+  private String timeOfUpdate() {
+    return "case when %s then %s else %s end".formatted(syncedChanged(), NOW, Capture.FILLED);
+  }
+
+  private String syncedChanged() {
+    return changed(
+        schema.columnNames().stream().filter(name -> !capture.ignored().contains(name)).toList());
   }
 
   private static String changed(List<String> names) {

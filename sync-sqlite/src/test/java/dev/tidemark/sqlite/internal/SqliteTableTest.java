@@ -11,7 +11,6 @@ import dev.tidemark.engine.dialect.IndexRange;
 import dev.tidemark.engine.dialect.KeyCounter;
 import dev.tidemark.engine.dialect.RowUpdate;
 import dev.tidemark.engine.dialect.SqlTable;
-import dev.tidemark.engine.dialect.Transactions;
 import dev.tidemark.engine.value.Values;
 import dev.tidemark.testkit.TestDatabase;
 import java.time.LocalDateTime;
@@ -227,25 +226,6 @@ class SqliteTableTest {
     assertThat(db.count("a, b")).isOne();
     file.write(c -> cycles.delete(c, Map.of(a, one(1L), b, one(2L))));
     assertThat(db.count("a") + db.count("b")).isZero();
-  }
-
-  @Test
-  void aTriggerThatRollsBackIsNamedWithItsRemedy() {
-    db.execute(
-        "create table t (id integer primary key)",
-        "create trigger no before insert on t begin select raise(rollback, 'closed'); end");
-    SqlTable table = file.table("t");
-    Transactions transactions = file.dialect.transactions();
-    assertThatThrownBy(
-            () ->
-                db.jdbc(
-                    connection -> {
-                      transactions.begin(connection, Transactions.Access.WRITE);
-                      transactions.atomically(connection, () -> table.insert(connection, one(1L)));
-                      return null;
-                    }))
-        .cause()
-        .hasMessageContainingAll("closed", "RAISE(ABORT)");
   }
 
   @Test

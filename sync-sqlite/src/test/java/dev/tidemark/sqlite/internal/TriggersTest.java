@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidemark.engine.dialect.Capture;
 import dev.tidemark.engine.dialect.Jdbc;
 import dev.tidemark.engine.dialect.PendingLog;
 import dev.tidemark.engine.dialect.RowUpdate;
@@ -191,6 +192,7 @@ class TriggersTest {
     db.execute("create table t (id integer primary key)", "insert into t values (1)");
     PendingLog log = file.track("t");
     db.execute("alter table t add note", "update t set note = 'new'");
+    assertThat(db.column("select written_at from _tidemark_log")).containsExactly(Capture.FILLED);
     assertThat(file.drain(log)).containsExactly(Entry.of(UPDATE, true, 1));
   }
 

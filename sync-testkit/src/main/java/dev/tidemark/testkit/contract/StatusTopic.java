@@ -2,13 +2,13 @@ package dev.tidemark.testkit.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tidemark.api.Member;
 import dev.tidemark.api.ReplicaStatus;
 import dev.tidemark.api.SyncPreview;
 import dev.tidemark.api.TableStatus;
 import dev.tidemark.api.TrackingEstimate;
+import dev.tidemark.testkit.Capability;
 import dev.tidemark.testkit.FaultyLink;
 import dev.tidemark.testkit.TestDatabase;
 import java.time.Instant;
@@ -89,7 +89,7 @@ abstract class StatusTopic extends Topic {
     sync();
     long expected = 5000 * estimate.bytesPerChangedRow();
     long taken = hub.provider().status().table("item").trackingBytes();
-    assumeTrue(taken > 0, "The database keeps no sizes.");
+    hub.factory().assume(Capability.STORAGE_SIZES);
     assertThat(taken).isBetween(expected / 3, expected * 3);
   }
 

@@ -61,8 +61,12 @@ public final class H2Databases implements DatabaseFactory {
   @Override
   public Map<Capability, String> limits() {
     return Map.of(
-        Capability.ROW_VERSIONS, "it has no such type",
-        Capability.PARTIAL_INDEXES, "its indexes cover all rows");
+        Capability.ROW_VERSIONS,
+        "it has no such type",
+        Capability.STORAGE_SIZES,
+        "a database in memory keeps no sizes",
+        Capability.PARTIAL_INDEXES,
+        "its indexes cover all rows");
   }
 
   @Override

@@ -8,6 +8,8 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.Logger;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class BabelfishSessions implements DataSource {
   private static final int MAX_IDLE = 8;
   private static final Deque<Connection> IDLE = new ConcurrentLinkedDeque<>();
+
+  private static final Map<Connection, String> LENT = new ConcurrentHashMap<>();
 
   // A session's first temporary table would spoil the foreign key checks that it has cached.
   private static final String START =
@@ -45,8 +49,14 @@ final class BabelfishSessions implements DataSource {
   public Connection getConnection() throws SQLException {
     Connection idle = IDLE.pollFirst();
     Connection session = idle == null ? DriverManager.getConnection(url + KEEP_PLANS) : idle;
-    session.setCatalog(database);
-    Server.run(session, START);
+    try {
+      session.setCatalog(database);
+      Server.run(session, START);
+    } catch (SQLException | RuntimeException e) {
+      session.close(); // Or it would keep the database from being dropped.
+      throw e;
+    }
+    LENT.put(session, database);
     AtomicBoolean closed = new AtomicBoolean();
     return (Connection)
         Proxy.newProxyInstance(
@@ -54,7 +64,7 @@ final class BabelfishSessions implements DataSource {
             new Class<?>[] {Connection.class},
             (proxy, method, arguments) -> {
               if (method.getName().equals("close") || method.getName().equals("abort")) {
-                if (!closed.getAndSet(true)) {
+                if (!closed.getAndSet(true) && LENT.remove(session, database)) {
                   release(session, method.getName().equals("close"));
                 }
                 return null;
@@ -65,6 +75,15 @@ final class BabelfishSessions implements DataSource {
                 throw e.getCause();
               }
             });
+  }
+
+  /** Ends the sessions that were not given back, as a pool's is that opens while it closes. */
+  static void endAll(String database) throws SQLException {
+    for (Connection session : LENT.keySet()) {
+      if (LENT.remove(session, database)) {
+        session.close();
+      }
+    }
   }
 
   private static void release(Connection session, boolean isAtRest) throws SQLException {

@@ -3,6 +3,7 @@ package dev.tidemark.testkit.sqlserver;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.zaxxer.hikari.util.DriverDataSource;
+import dev.tidemark.engine.dialect.Transactions;
 import dev.tidemark.testkit.SqlFailure;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -74,13 +75,21 @@ final class Server {
   }
 
   void dropDatabase(String name) {
-    administer("DROP DATABASE " + name);
+    if (!babelfish) {
+      administer("ALTER DATABASE " + name + " SET SINGLE_USER WITH ROLLBACK IMMEDIATE");
+    }
+    administer("DROP DATABASE " + name, () -> BabelfishSessions.endAll(name));
+  }
+
+  private void administer(String sql) {
+    administer(sql, () -> {});
   }
 
   // The server may still be ending a database's sessions, or creating another process's database.
-  private synchronized void administer(String sql) {
+  private synchronized void administer(String sql, Transactions.Writes beforeEachAttempt) {
     for (int attempt = 1; ; attempt++) {
       try {
+        beforeEachAttempt.run();
         run(admin, sql);
         return;
       } catch (SQLException e) {

@@ -100,6 +100,7 @@ public final class SqlServerDatabases implements DatabaseFactory {
     limits.put(Capability.DISTINCT_TRAILING_SPACES, "every collation pads with spaces");
     if (isStandIn()) {
       limits.put(Capability.SEVEN_DIGIT_FRACTIONS, "Babelfish keeps six digits");
+      limits.put(Capability.STORAGE_SIZES, "Babelfish's catalog has no allocation units");
       limits.put(Capability.KEY_SHIFTS, "Babelfish checks keys row by row");
       limits.put(
           Capability.EXACT_TEXT, "Babelfish cannot check a foreign key under such a collation");
