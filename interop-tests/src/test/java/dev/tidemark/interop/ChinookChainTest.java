@@ -15,20 +15,6 @@ import org.junit.jupiter.api.Test;
 /** Chinook passes from product to product, is edited at each, and ends equal. */
 class ChinookChainTest {
   private static final Scope ALL = Scope.allTables("chinook");
-  private static final int ROWS = 15_607;
-  private static final List<String> TABLES =
-      List.of(
-          "album",
-          "artist",
-          "customer",
-          "employee",
-          "genre",
-          "invoice",
-          "invoice_line",
-          "media_type",
-          "playlist",
-          "playlist_track",
-          "track");
 
   @Test
   void fromPostgresThroughSqliteToH2() {
@@ -50,11 +36,11 @@ class ChinookChainTest {
   }
 
   private static void passAlong(List<TestDatabase> chain) {
-    chain.get(0).runScript(SampleData.script("chinook/Chinook_PostgreSql.sql"));
+    SampleData.loadChinook(chain.get(0));
     for (int link = 1; link < chain.size(); link++) {
-      assertThat(sync(chain, link).downloadedRows()).isEqualTo(ROWS);
+      assertThat(sync(chain, link).downloadedRows()).isEqualTo(SampleData.CHINOOK_ROWS);
     }
-    assertThatReplicas(chain).haveEqualRows(TABLES);
+    assertThatReplicas(chain).haveEqualRows(SampleData.CHINOOK_TABLES);
 
     for (int i = 0; i < chain.size(); i++) {
       edit(chain.get(i), i + 1);
@@ -66,7 +52,7 @@ class ChinookChainTest {
       sync(chain, link);
     }
 
-    assertThatReplicas(chain).haveEqualRows(TABLES);
+    assertThatReplicas(chain).haveEqualRows(SampleData.CHINOOK_TABLES);
     TestDatabase first = chain.get(0);
     assertThat(first.count("artist JOIN album USING (artist_id) WHERE name LIKE 'Björk 日本 %'"))
         .isEqualTo(chain.size());

@@ -3,30 +3,25 @@ package dev.tidemark.interop;
 import static dev.tidemark.testkit.ReplicasAssert.assertThatReplicas;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.api.Scope;
 import dev.tidemark.api.SyncResult;
 import dev.tidemark.engine.SyncOrchestrator;
+import dev.tidemark.testkit.Sakila;
 import dev.tidemark.testkit.TestDatabase;
-import java.io.IOException;
-import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Sakila has a NOT NULL cycle, update cascades, enums, arrays, and a trigger on each update. */
 class SakilaTest {
-  private static final Scope SAKILA =
-      Scope.builder("sakila").tables(Sakila.TABLES.toArray(String[]::new)).build();
-  private static final int ROWS = 46_273;
 
   @Test
-  void emptyMembersAreFilledTakeEditsAndGoQuiet() throws SQLException, IOException {
+  void emptyMembersAreFilledTakeEditsAndGoQuiet() {
     try (TestDatabase hub = Product.POSTGRES.create();
         TestDatabase postgres = Product.POSTGRES.create();
         TestDatabase sqlite = Product.SQLITE.create()) {
-      Sakila.loadInto(hub);
+      Sakila.load(hub);
       List<TestDatabase> members = List.of(postgres, sqlite);
       for (TestDatabase member : members) {
-        assertThat(sync(member, hub).downloadedRows()).isEqualTo(ROWS);
+        assertThat(sync(member, hub).downloadedRows()).isEqualTo(Sakila.ROWS);
       }
       assertThatReplicas(hub, postgres, sqlite).haveEqualRows(Sakila.TABLES);
 
@@ -39,10 +34,11 @@ class SakilaTest {
       }
 
       members.forEach(member -> assertThat(sync(member, hub).sentRows()).isZero());
-      // Each database stamps an arriving update itself, so no two can agree on the stamp.
+
       assertThatReplicas(hub, postgres, sqlite)
           .ignoringColumns("last_update")
           .haveEqualRows(Sakila.TABLES);
+
       assertThat(sqlite.count("actor WHERE last_name = 'EDITED' AND last_update > '2020-01-01'"))
           .isEqualTo(3);
       assertThat(sqlite.count("film WHERE rating = 'NC-17' AND fulltext LIKE '%zebra%'"))
@@ -100,7 +96,7 @@ class SakilaTest {
 
   private static SyncResult sync(TestDatabase member, TestDatabase hub) {
     SyncResult result =
-        SyncOrchestrator.between(member.provider(), hub.provider()).synchronize(SAKILA);
+        SyncOrchestrator.between(member.provider(), hub.provider()).synchronize(Sakila.SCOPE);
     assertThat(result.conflictCount()).as("%s", result).isZero();
     assertThat(member.provider().parkedRows().list()).isEmpty();
     assertThat(hub.provider().parkedRows().list()).isEmpty();

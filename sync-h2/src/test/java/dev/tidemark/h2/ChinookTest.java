@@ -16,19 +16,6 @@ import org.junit.jupiter.api.Test;
 
 class ChinookTest {
   private static final Scope STORE = Scope.allTables("chinook");
-  private static final List<String> TABLES =
-      List.of(
-          "album",
-          "artist",
-          "customer",
-          "employee",
-          "genre",
-          "invoice",
-          "invoice_line",
-          "media_type",
-          "playlist",
-          "playlist_track",
-          "track");
 
   private final DatabaseFactory h2 = new H2Databases(H2SyncProvider::of);
   @AutoClose private final TestDatabase hub = h2.create();
@@ -37,13 +24,10 @@ class ChinookTest {
 
   @Test
   void goesIntoTwoEmptyMembersTakesEditsOnAllThreeAndEndsEqual() {
-    // H2 runs the PostgreSQL script once its dates have dashes.
-    hub.runScript(
-        SampleData.script("chinook/Chinook_PostgreSql.sql")
-            .replaceAll("'(\\d{4})/(\\d\\d?)/(\\d\\d?)'", "'$1-$2-$3'"));
-    assertThat(sync(shop).downloadedRows()).isEqualTo(15_607);
-    assertThat(sync(office).downloadedRows()).isEqualTo(15_607);
-    assertThatReplicas(hub, shop, office).haveEqualRows(TABLES);
+    SampleData.loadChinook(hub);
+    assertThat(sync(shop).downloadedRows()).isEqualTo(SampleData.CHINOOK_ROWS);
+    assertThat(sync(office).downloadedRows()).isEqualTo(SampleData.CHINOOK_ROWS);
+    assertThatReplicas(hub, shop, office).haveEqualRows(SampleData.CHINOOK_TABLES);
 
     hub.execute(
         "UPDATE track SET unit_price = 1.29 WHERE genre_id = 1",
@@ -64,7 +48,7 @@ class ChinookTest {
 
     assertThat(results).extracting(SyncResult::conflictCount).containsExactly(1L, 0L, 0L);
     assertThat(results).extracting(SyncResult::parkedRows).containsOnly(0L);
-    assertThatReplicas(hub, shop, office).haveEqualRows(TABLES);
+    assertThatReplicas(hub, shop, office).haveEqualRows(SampleData.CHINOOK_TABLES);
     assertThat(office.count("track WHERE unit_price = 1.29")).isEqualTo(1297);
     assertThat(office.count("invoice_line WHERE invoice_id IN (1, 413)")).isEqualTo(2);
     assertThat(office.count("playlist_track WHERE playlist_id = 1")).isZero();

@@ -44,6 +44,7 @@ final class CaptureTriggers {
     Stream.of(Event.values()).forEach(event -> statements.add(functions.create(event)));
     statements.add("revoke all on function " + allFunctions() + " from public");
     statements.add(triggers());
+    statements.add(new KeepingTriggers(capture).create());
     return block("begin\n" + String.join(";\n", statements) + ";\nend\n");
   }
 
@@ -92,7 +93,8 @@ final class CaptureTriggers {
 
   /** Dropping the functions drops the triggers too, whatever their table is now called. */
   private String dropFunctions() {
-    return "drop function if exists " + allFunctions() + " cascade";
+    return "drop function if exists %s, %s cascade"
+        .formatted(allFunctions(), new KeepingTriggers(capture).function());
   }
 
   /**
@@ -109,7 +111,7 @@ final class CaptureTriggers {
           -- It may have been tracked under another name, or as a partition.
           for part, stale in select tgrelid, tgname from pg_trigger
               where tgrelid = any(array(select relid::oid from pg_partition_tree(host)) || host::oid)
-                and tgname = any('{%9$s}') and tgparentid = 0 loop
+                and tgname = any('{%9$s,!tidemark_note,~tidemark_keep}') and tgparentid = 0 loop
             execute format('drop trigger %%I on %%s', stale, part);
           end loop;
           create trigger tidemark_update after update on %2$s for each row execute function %5$s;

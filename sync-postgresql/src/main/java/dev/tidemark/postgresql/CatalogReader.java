@@ -162,7 +162,7 @@ final class CatalogReader {
     for (Trigger trigger : triggers) {
       if (!trigger.tracking()) {
         hasHostTriggers |= trigger.firesForSync();
-      } else if (trigger.everywhere()) {
+      } else if (trigger.everywhere() && CaptureTriggers.NAMES.contains(trigger.name())) {
         tracking.add(trigger.name());
       }
     }

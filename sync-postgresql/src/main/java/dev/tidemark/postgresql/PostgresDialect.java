@@ -10,6 +10,7 @@ import dev.tidemark.engine.dialect.CycleWriter;
 import dev.tidemark.engine.dialect.Ddl;
 import dev.tidemark.engine.dialect.Dialect;
 import dev.tidemark.engine.dialect.PendingLog;
+import dev.tidemark.engine.dialect.RowUpdate;
 import dev.tidemark.engine.dialect.SqlTable;
 import dev.tidemark.engine.dialect.Syntax;
 import dev.tidemark.engine.dialect.Transactions;
@@ -69,6 +70,13 @@ final class PostgresDialect implements Dialect {
   @Override
   public SqlTable table(TableSchema table) {
     return new PostgresTable(this, table);
+  }
+
+  @Override
+  public void overwrite(
+      Connection connection, Capture capture, SqlTable rows, List<RowUpdate> updates)
+      throws SQLException {
+    new KeepingTriggers(capture).around(connection, () -> rows.update(connection, updates));
   }
 
   @Override

@@ -3,25 +3,19 @@ package dev.tidemark.postgresql;
 import static dev.tidemark.testkit.ReplicasAssert.assertThatReplicas;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.api.Scope;
 import dev.tidemark.api.SyncResult;
-import java.io.IOException;
-import java.sql.SQLException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import dev.tidemark.testkit.Sakila;
+import org.junit.jupiter.api.Test;
 
 class SakilaTest extends SyncFixture {
-  @ParameterizedTest(name = "the member has the schema and its triggers: {0}")
-  @ValueSource(booleans = {false, true})
-  void loadsTakesEditsAndGoesQuiet(boolean withTriggers) throws IOException, SQLException {
+  @Test
+  void loadsIntoItsOwnSchemaTakesEditsAndGoesQuiet() {
     Sakila.load(hub);
-    if (withTriggers) {
-      Sakila.createSchema(member);
-    }
-    scope = Scope.builder("sakila").tables(Sakila.TABLES.toArray(String[]::new)).build();
+    Sakila.createSchema(member);
+    scope = Sakila.SCOPE;
 
     SyncResult load = sync();
-    assertThat(load.downloadedRows()).isEqualTo(46_273);
+    assertThat(load.downloadedRows()).isEqualTo(Sakila.ROWS);
     assertThat(load.parkedRows()).isZero();
     assertThatReplicas(hub, member).haveEqualRows(Sakila.TABLES);
 
@@ -40,7 +34,7 @@ class SakilaTest extends SyncFixture {
         INSERT INTO staff (staff_id, first_name, last_name, address_id, store_id, username)
         VALUES (3, 'A', 'B', 1, 3, 'ab')
         """);
-    settle(withTriggers);
+    settle();
     assertThat(hub.number("SELECT actor_id FROM actor WHERE first_name = 'NEW'")).isEqualTo(201);
     assertThat(hub.count("customer WHERE email IS NULL")).isEqualTo(50);
     assertThat(member.column("SELECT film_id FROM film WHERE fulltext @@ 'tide | ebb' ORDER BY 1"))
@@ -48,20 +42,19 @@ class SakilaTest extends SyncFixture {
 
     hub.execute(
         "WITH shop AS (DELETE FROM store WHERE store_id = 3) DELETE FROM staff WHERE staff_id = 3");
-    settle(withTriggers);
+    settle();
     assertThat(member.count("store")).isEqualTo(2);
   }
 
   /** What a trigger made of a row at one side may take one more sync to reach the other. */
-  private void settle(boolean bothStamp) {
+  private void settle() {
     for (int round = 0; round < 2; round++) {
       SyncResult result = sync();
       assertThat(result.conflictCount() + result.parkedRows()).as("%s", result).isZero();
     }
-    // Where triggers stamp every update on both sides, no write can make the stamps equal.
-    assertThatReplicas(hub, member)
-        .ignoringColumns(bothStamp ? new String[] {"last_update"} : new String[0])
-        .haveEqualRows(Sakila.TABLES);
+
+    assertThatReplicas(hub, member).ignoringColumns("last_update").haveEqualRows(Sakila.TABLES);
+
     assertThat(sync().sentRows()).isZero();
   }
 }

@@ -14,6 +14,15 @@ import java.util.regex.Pattern;
  * names. A test whose script is not there is skipped.
  */
 public final class SampleData {
+  /** Chinook's tables, as its script for PostgreSQL names them. */
+  public static final List<String> CHINOOK_TABLES =
+      List.of(
+          "album artist customer employee genre invoice invoice_line media_type playlist playlist_track track"
+              .split(" "));
+
+  /** The number of Chinook's rows. */
+  public static final int CHINOOK_ROWS = 15_607;
+
   private static final Pattern GO = Pattern.compile("(?im)^[ \\t]*GO[ \\t]*$");
   private static final Pattern ABOUT_DATABASES =
       Pattern.compile(
@@ -21,6 +30,13 @@ public final class SampleData {
               + "|^.*\\bsp_dboption\\b.*$");
 
   private SampleData() {}
+
+  /** Loads Chinook into PostgreSQL or H2, which runs the same script once its dates have dashes. */
+  public static void loadChinook(TestDatabase database) {
+    database.runScript(
+        script("chinook/Chinook_PostgreSql.sql")
+            .replaceAll("'(\\d{4})/(\\d\\d?)/(\\d\\d?)'", "'$1-$2-$3'"));
+  }
 
   /** Returns a file's text, with line feeds and without a byte-order mark. */
   public static String text(String file) {

@@ -95,8 +95,8 @@ final class Defaults {
       case DATE -> "date('now', 'localtime')";
       case TIME -> "strftime('" + clock + "', 'now', 'localtime')";
       case TIME_WITH_OFFSET -> "strftime('" + clock + "+00:00', 'now')";
-      case TIMESTAMP -> "strftime('%Y-%m-%s " + clock + "', 'now', 'localtime')";
-      default -> "strftime('%Y-%m-%s " + clock + "+00:00', 'now')";
+      case TIMESTAMP -> "strftime('%Y-%m-%d " + clock + "', 'now', 'localtime')";
+      default -> "strftime('%Y-%m-%d " + clock + "+00:00', 'now')";
     };
   }
 }

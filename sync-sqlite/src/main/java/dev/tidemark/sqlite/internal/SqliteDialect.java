@@ -13,6 +13,7 @@ import dev.tidemark.engine.dialect.Ddl;
 import dev.tidemark.engine.dialect.Dialect;
 import dev.tidemark.engine.dialect.Jdbc;
 import dev.tidemark.engine.dialect.PendingLog;
+import dev.tidemark.engine.dialect.RowUpdate;
 import dev.tidemark.engine.dialect.SqlTable;
 import dev.tidemark.engine.dialect.Syntax;
 import dev.tidemark.engine.dialect.Transactions;
@@ -94,6 +95,13 @@ public final class SqliteDialect implements Dialect {
         new SqliteDialect(definitions, Set.copyOf(table.primaryKey()), table.name()),
         definitions,
         table);
+  }
+
+  @Override
+  public void overwrite(
+      Connection connection, Capture capture, SqlTable rows, List<RowUpdate> updates)
+      throws SQLException {
+    Overwrite.run(connection, rows, updates);
   }
 
   @Override

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** A PostgreSQL cluster in a temporary folder, which listens on the loopback address alone. */
@@ -18,6 +20,8 @@ final class Cluster implements AutoCloseable {
   // PostgreSQL refuses to run as root, and its packages make this account for it.
   private static final String ACCOUNT = "postgres";
   private static final boolean AS_ROOT = "root".equals(System.getProperty("user.name"));
+
+  private static final int RESTARTS = 100;
 
   private final Path programs;
   private final Path folder;
@@ -52,7 +56,7 @@ final class Cluster implements AutoCloseable {
 
   /** Returns the URL with which a role that has the cluster's one password logs in. */
   String url(String role) {
-    return "jdbc:postgresql://127.0.0.1:%d/postgres?user=%s&password=%s"
+    return "jdbc:postgresql://127.0.0.1:%s/postgres?user=%s&password=%s"
         .formatted(port, role, password);
   }
 
@@ -81,7 +85,7 @@ final class Cluster implements AutoCloseable {
         data.resolve("postgresql.conf"),
         """
         listen_addresses = '127.0.0.1'
-        port = %d
+        port = %s
         unix_socket_directories = ''
         max_connections = 200
         """
@@ -96,6 +100,28 @@ final class Cluster implements AutoCloseable {
       run("pg_ctl", "--wait", "--log=" + log, "start");
     } catch (IllegalStateException e) {
       throw Files.exists(log) ? new IllegalStateException(Files.readString(log), e) : e;
+    }
+  }
+
+  /** Kills the server and its sessions outright, and starts it again from its log. */
+  synchronized void killAndRestart() throws IOException {
+    Path lock = data.resolve("postmaster.pid");
+    ProcessHandle server =
+        ProcessHandle.of(Long.parseLong(Files.readAllLines(lock).get(0))).orElseThrow();
+    List<ProcessHandle> sessions = server.descendants().toList();
+    server.destroyForcibly();
+    sessions.forEach(ProcessHandle::destroyForcibly);
+    for (int attempt = 1; ; attempt++) {
+      // Until the system has reaped them, the dead still hold the lock and the shared memory.
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+      try {
+        launch();
+        return;
+      } catch (IllegalStateException e) {
+        if (attempt == RESTARTS) {
+          throw e;
+        }
+      }
     }
   }
 

@@ -2,6 +2,7 @@ package dev.tidemark.testkit.postgres;
 
 import dev.tidemark.engine.dialect.Jdbc;
 import dev.tidemark.testkit.SqlRunner;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -46,9 +47,13 @@ public final class PostgresServer implements AutoCloseable {
 
   private static PostgresServer start(boolean durable) {
     String given = System.getenv().getOrDefault(URL_VARIABLE, "");
-    if (!given.isEmpty()) {
-      return new PostgresServer(given, null);
-    }
+    return given.isEmpty() ? startCluster(durable) : new PostgresServer(given, null);
+  }
+
+  /**
+   * Starts a throw-away cluster whatever the environment names, for the caller to kill and close.
+   */
+  public static PostgresServer startCluster(boolean durable) {
     Path initdb =
         PostgresPrograms.find("initdb")
             .orElseThrow(
@@ -63,6 +68,14 @@ public final class PostgresServer implements AutoCloseable {
         "create role tidemark login createdb createrole in role pg_signal_backend password '%s'"
             .formatted(cluster.password()));
     return new PostgresServer(cluster.url("tidemark"), cluster);
+  }
+
+  /** Ends a throw-away cluster as {@code kill -9} does, and waits until it has recovered. */
+  public void killAndRestart() throws IOException {
+    if (cluster == null) {
+      throw new IllegalStateException("Only a server from startCluster can be killed.");
+    }
+    cluster.killAndRestart();
   }
 
   /** Creates an empty database, and returns its name. */

@@ -8,6 +8,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -79,7 +80,7 @@ final class BabelfishSessions implements DataSource {
 
   /** Ends the sessions that were not given back, as a pool's is that opens while it closes. */
   static void endAll(String database) throws SQLException {
-    for (Connection session : LENT.keySet()) {
+    for (Connection session : List.copyOf(LENT.keySet())) {
       if (LENT.remove(session, database)) {
         session.close();
       }
