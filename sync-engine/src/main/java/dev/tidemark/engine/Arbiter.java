@@ -37,7 +37,11 @@ public final class Arbiter {
       return Verdict.TAKE;
     }
     if (generatedKey && !Objects.equals(mine.birth(), theirs.birth())) {
-      boolean bothInserted = mine.birth() != null && theirs.birth() != null;
+      // An insert that was pending in a backup is sealed once more after a restore, as a touch-up.
+      boolean repeated =
+          mine.time() == theirs.time()
+              && (mine.kind() == Version.Kind.TOUCH_UP || theirs.kind() == Version.Kind.TOUCH_UP);
+      boolean bothInserted = mine.birth() != null && theirs.birth() != null && !repeated;
       if (held.deleted() != incoming.deleted()) {
         // Deleting one of two rows that share a key says nothing about the other.
         return held.deleted() ? Verdict.INCOMING_WINS : Verdict.HELD_WINS;

@@ -76,6 +76,24 @@ class RecoveryTest {
   }
 
   @Test
+  void reissuedTickThatAMemberRepeatsToTheHubHidesNoRow() {
+    backUp(hub);
+    insert(hub, 1, 1);
+    sync(one);
+    restore(hub);
+    insert(hub, 2, 2);
+    sync(two);
+    insert(two, 3, 3);
+    sync(two);
+
+    sync(one);
+
+    assertThat(hub.count("t")).isEqualTo(4);
+    sync(two);
+    assertConverged();
+  }
+
+  @Test
   void restoredMemberGetsBackWhatItHadUploaded() {
     backUp(one);
     insert(one, 1, 3);

@@ -23,6 +23,20 @@ final class Causality {
     return sights.computeIfAbsent(replica, unused -> new Sight());
   }
 
+  void restore(int replica, Sight sight) {
+    sights.put(replica, sight.copy());
+  }
+
+  /** Returns what the replicas have seen between them. */
+  Sight together() {
+    Sight all = new Sight();
+    for (Sight sight : sights.values()) {
+      all.certain().or(sight.certain());
+      all.possible().or(sight.possible());
+    }
+    return all;
+  }
+
   /** Notes an edit before its commit, since the same transaction may build on it. */
   Edit newEdit(int replica, Key key, Content content, BitSet past) {
     Edit edit = new Edit(edits.size(), key, content, past);

@@ -17,8 +17,14 @@ final class Edit {
   /** Whether it is committed, and so must not vanish without a reason. */
   boolean owed;
 
-  /** Whether a host has overwritten it, or a conflict log holds it. */
-  boolean accountedFor;
+  /** The committed edits with which hosts have overwritten it. */
+  final BitSet overwrittenBy = new BitSet();
+
+  /** Whether a conflict log holds it, or has. */
+  boolean logged;
+
+  /** Whether a restore has wiped out the last replica that held it. */
+  boolean wipedOut;
 
   Edit(int number, Key key, Content content, BitSet past) {
     this.number = number;

@@ -16,5 +16,11 @@ public enum Event {
   CONFLICT_OF_DISAGREEING_RESOLVERS,
   PASS_WITH_PARKED_ROWS,
   PURGE,
-  RECOVERY
+  RECOVERY,
+  /** A replica went back to a backup. */
+  RESTORE,
+  /** A replica became a copy of another. */
+  CLONE,
+  /** Of those two, one that the host did not announce. */
+  UNANNOUNCED
 }

@@ -26,6 +26,10 @@ final class Histories {
   private Histories() {}
 
   static Arbitrary<History> histories(int databases, boolean cleanUps) {
+    return histories(databases, cleanUps, false);
+  }
+
+  static Arbitrary<History> histories(int databases, boolean cleanUps, boolean restores) {
     Arbitrary<Line.Setup> setups =
         combine(Arbitraries.of(Topology.class), Arbitraries.of(Schema.class)).as(Line.Setup::new);
     Arbitrary<Line.Replica> replica =
@@ -37,20 +41,36 @@ final class Histories {
     return combine(setups, replicas, policies, Arbitraries.of(1, 2, 3, 5), Arbitraries.of(1, 2, 4))
         .flatAs(
             (setup, starts, allowed, keys, purges) ->
-                steps(setup, starts.size(), allowed, keys, cleanUps ? purges : 0)
+                steps(setup, starts.size(), allowed, keys, cleanUps ? purges : 0, restores ? 1 : 0)
                     .map(steps -> new History(setup, starts, steps)));
   }
 
   private static Arbitrary<List<Step>> steps(
-      Line.Setup setup, int replicas, List<Policy> policies, int keys, int cleanUps) {
+      Line.Setup setup, int replicas, List<Policy> policies, int keys, int cleanUps, int restores) {
     Arbitrary<Integer> at = below(replicas);
     Arbitrary<Step> step =
         frequencyOf(
             Tuple.of(20, writes(setup.schema(), at, below(keys), below(keys + 1))),
             Tuple.of(14, syncs(setup.topology(), replicas, policies)),
             Tuple.of(2, combine(at, mostly(just(false), 2, just(true))).<Step>as(Line.End::new)),
-            Tuple.of(2 * cleanUps, at.<Step>map(Line.CleanUp::new)));
+            Tuple.of(2 * cleanUps, at.<Step>map(Line.CleanUp::new)),
+            Tuple.of(5 * restores, accidents(replicas)));
     return below(MAX_STEPS - MIN_STEPS).flatMap(more -> step.list().ofSize(MIN_STEPS + more));
+  }
+
+  private static Arbitrary<Step> accidents(int replicas) {
+    // The first replica is the hub of a star or tree, whose restore is the hardest.
+    Arbitrary<Integer> at = mostly(below(replicas), 2, just(0));
+    return frequencyOf(
+        Tuple.of(2, at.<Step>map(Line.BackUp::new)),
+        Tuple.of(1, at.<Step>map(Line.Restart::new)),
+        Tuple.of(
+            2,
+            combine(
+                    at,
+                    mostly(just(0), 2, below(replicas).map(other -> other + 1)),
+                    mostly(just(false), 4, just(true)))
+                .<Step>as(Line.Restore::new)));
   }
 
   private static Arbitrary<Step> writes(

@@ -45,6 +45,17 @@ final class Host {
     tracked.addAll(tables);
   }
 
+  Tables tables() {
+    return new Tables(Set.copyOf(existing), Set.copyOf(tracked));
+  }
+
+  void restore(Tables tables) {
+    existing.clear();
+    existing.addAll(tables.existing());
+    tracked.clear();
+    tracked.addAll(tables.tracked());
+  }
+
   boolean has(List<Table> tables) {
     return existing.containsAll(tables);
   }
@@ -119,4 +130,6 @@ final class Host {
     }
     return rows;
   }
+
+  record Tables(Set<Table> existing, Set<Table> tracked) {}
 }

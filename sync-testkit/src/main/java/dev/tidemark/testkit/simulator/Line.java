@@ -58,6 +58,20 @@ sealed interface Line {
   /** A replica forgets all the deletes that it may. */
   record CleanUp(int at) implements Step {}
 
+  /** A replica's database is backed up, once its host has committed. */
+  record BackUp(int at) implements Step {}
+
+  /**
+   * A replica goes back to its last backup, or becomes a copy of another as that is now.
+   *
+   * @param from the other's number plus one, or 0 for its own backup
+   * @param announced whether the host says so even where a sync would notice by itself
+   */
+  record Restore(int at, int from, boolean announced) implements Step {}
+
+  /** A host opens a new provider. */
+  record Restart(int at) implements Step {}
+
   /** What a replica has when the history begins. */
   enum Start {
     EMPTY,

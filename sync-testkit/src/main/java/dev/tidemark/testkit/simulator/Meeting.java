@@ -145,7 +145,11 @@ final class Meeting {
       trace.note("    " + node.number + " has parked " + parked);
     }
     if (request.purpose() == ApplyRequest.Purpose.CHANGES) {
-      oracle.deliver(source, node.number, key -> arrival.covers(key) && !parked.contains(key));
+      oracle.deliver(
+          sync.local() + sync.remote() - node.number,
+          source,
+          node.number,
+          key -> arrival.covers(key) && !parked.contains(key));
     }
     cutIf(arrival.fault == Line.Fault.LOST_ANSWER);
     return receipt;

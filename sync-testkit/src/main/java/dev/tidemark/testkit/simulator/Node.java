@@ -16,8 +16,8 @@ import javax.sql.DataSource;
 final class Node implements AutoCloseable {
   final int number;
   final Host host;
-  final SyncProvider provider;
-  private final TestDatabase database;
+  final TestDatabase database;
+  SyncProvider provider;
 
   @SuppressWarnings(
       "ThreadLocalUsage") // It keeps one node's action from the threads that read ahead.
@@ -29,13 +29,30 @@ final class Node implements AutoCloseable {
     this.number = number;
     this.database = database;
     this.host = new Host(number, database, schema, oracle, trace);
+    this.provider = open();
+  }
+
+  private SyncProvider open() {
     DataSource watched =
         Spy.answers(
             DataSource.class,
             database.dataSource(),
             Connection.class,
             connection -> Spy.before(Connection.class, connection, this::calling));
-    this.provider = database.factory().provider(watched);
+    return database.factory().provider(watched);
+  }
+
+  void restart() {
+    provider.close();
+    provider = open();
+  }
+
+  /** Replaces the database under the open provider. What its log holds has been judged already. */
+  void restore(TestDatabase copy, Host.Tables tables) {
+    database.restore(copy);
+    host.restore(tables);
+    lastLogged = 0;
+    newlyLogged();
   }
 
   private void calling(String method) {
@@ -81,7 +98,7 @@ final class Node implements AutoCloseable {
   @Override
   public void close() {
     try (database;
-        provider) {
+        SyncProvider unused = provider) {
       host.end(false);
     }
   }

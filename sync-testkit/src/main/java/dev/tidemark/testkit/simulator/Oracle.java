@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 
@@ -22,10 +23,11 @@ import java.util.function.Predicate;
  */
 final class Oracle {
   private final Causality causality = new Causality();
-  private final Map<List<Object>, Edit> lastInserts = new HashMap<>();
-  private final BitSet delivered = new BitSet();
+  private final Map<Integer, Map<Key, Edit>> lastInserts = new HashMap<>();
+  private final Map<Integer, BitSet> delivered = new HashMap<>();
   private final Trace trace;
   private boolean purged;
+  private boolean restored;
 
   Oracle(Trace trace) {
     this.trace = trace;
@@ -42,13 +44,13 @@ final class Oracle {
     }
     Edit edit = causality.newEdit(at, key, after, past);
     return () -> {
-      replaced.forEach(old -> old.accountedFor = true);
+      replaced.forEach(old -> old.overwrittenBy.set(edit.number));
       if (!tracked) {
         // Before provisioning a row has no history: it is there or it is not.
         sight.certain().andNot(causality.only(sight.certain(), key::equals));
       }
       if (tracked && before.isAbsent()) {
-        lastInserts.put(List.of(at, key), edit);
+        insertsAt(at).put(key, edit);
       }
       if (tracked || !after.isAbsent()) {
         edit.owed = !after.isAbsent() || !cameAndWent(at, key);
@@ -59,8 +61,16 @@ final class Oracle {
 
   /** Net changes travel, so a row that is deleted before anyone has read it need leave no trace. */
   private boolean cameAndWent(int at, Key key) {
-    Edit insert = lastInserts.get(List.of(at, key));
-    return insert != null && !delivered.get(insert.number);
+    Edit insert = insertsAt(at).get(key);
+    return insert != null && !deliveredFrom(at).get(insert.number);
+  }
+
+  private Map<Key, Edit> insertsAt(int replica) {
+    return lastInserts.computeIfAbsent(replica, unused -> new HashMap<>());
+  }
+
+  private BitSet deliveredFrom(int replica) {
+    return delivered.computeIfAbsent(replica, unused -> new BitSet());
   }
 
   Sight snapshot(int replica) {
@@ -73,10 +83,48 @@ final class Oracle {
   }
 
   /** Notes that a pass has ended, and has left the receiver up to date in these rows. */
-  void deliver(Sight source, int receiver, Predicate<Key> keys) {
+  void deliver(int sender, Sight source, int receiver, Predicate<Key> keys) {
     BitSet edits = causality.only(source.certain(), keys);
     causality.sightOf(receiver).certain().or(edits);
-    delivered.or(edits);
+    deliveredFrom(sender).or(edits);
+  }
+
+  Memory memoryOf(int replica) {
+    return new Memory(
+        snapshot(replica), Map.copyOf(insertsAt(replica)), (BitSet) deliveredFrom(replica).clone());
+  }
+
+  /**
+   * Notes that a replica's database was replaced. That excuses only the edits of which it was the
+   * last holder, and may cause extra conflicts.
+   *
+   * @param before the keys and contents that the replicas held or had parked until then
+   * @param after those that they hold now
+   */
+  void restore(
+      int replica,
+      Memory memory,
+      Set<List<Object>> before,
+      Set<List<Object>> after,
+      boolean announced) {
+    BitSet couldHold = snapshot(replica).possible();
+    causality.restore(replica, memory.sight());
+    lastInserts.put(replica, new HashMap<>(announced ? Map.of() : memory.lastInserts()));
+    delivered.put(replica, (BitSet) memory.delivered().clone());
+    Sight remaining = causality.together();
+    for (Edit edit : causality.edits()) {
+      List<Object> row = List.of(edit.key, edit.content);
+      if (edit.content.isAbsent()) {
+        edit.wipedOut |= couldHold.get(edit.number) && !remaining.certain().get(edit.number);
+      } else {
+        boolean undone =
+            !edit.overwrittenBy.isEmpty() && !edit.overwrittenBy.intersects(remaining.possible());
+        edit.wipedOut =
+            !remaining.possible().get(edit.number)
+                || (!after.contains(row) && (edit.wipedOut || undone || before.contains(row)));
+      }
+    }
+    restored = true;
   }
 
   /** An expired retention may cause extra conflicts, and may let an edit beat a delete unlogged. */
@@ -141,7 +189,7 @@ final class Oracle {
 
   private static void defeat(List<Edit> winners, List<Edit> losers) {
     for (Edit loser : losers) {
-      loser.accountedFor = true;
+      loser.logged = true;
       winners.forEach(winner -> winner.defeated.set(loser.number));
     }
   }
@@ -153,7 +201,7 @@ final class Oracle {
     }
     List<Edit> ones = known(at, key, one);
     List<Edit> others = known(at, key, other);
-    if (purged) {
+    if (purged || restored) {
       return;
     }
     if (kind == ConflictKind.PARENT_DELETED) {
@@ -203,7 +251,10 @@ final class Oracle {
    */
   void checkNothingLost(BiPredicate<Key, Content> surviving) {
     for (Edit edit : causality.edits()) {
-      if (edit.owed && !surviving.test(edit.key, edit.content) && !isExcused(edit, surviving)) {
+      if (edit.owed
+          && !edit.wipedOut
+          && !surviving.test(edit.key, edit.content)
+          && !isExcused(edit, surviving)) {
         throw new Violation(
             Violation.Kind.LOST_WRITE, edit + " is not present, overwritten, logged or parked");
       }
@@ -211,13 +262,15 @@ final class Oracle {
   }
 
   private boolean isExcused(Edit edit, BiPredicate<Key, Content> surviving) {
+    // An overwrite that a restore has undone excuses nothing.
+    BitSet remaining = causality.together().possible();
     return causality.edits().stream()
         .filter(other -> other.key.equals(edit.key) && !edit.saw(other))
         .anyMatch(
             other ->
                 // Concurrent edits with equal content are joined, and then share one fate.
                 other.content.equals(edit.content)
-                    ? other.accountedFor
+                    ? (other.logged || other.overwrittenBy.intersects(remaining))
                     : purged && edit.content.isAbsent() && surviving.test(edit.key, other.content));
   }
 
@@ -237,4 +290,7 @@ final class Oracle {
 
   /** A resolver's answer, which counts as committed once a log shows it. */
   private record Merge(Edit edit, boolean novel) {}
+
+  /** What goes with a database into its backup. */
+  record Memory(Sight sight, Map<Key, Edit> lastInserts, BitSet delivered) {}
 }

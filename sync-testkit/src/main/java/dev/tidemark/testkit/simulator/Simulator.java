@@ -27,8 +27,10 @@ public final class Simulator {
 
   private final List<DatabaseFactory> factories;
   private final boolean cleanUps;
+  private final boolean restores;
 
-  private Simulator(List<DatabaseFactory> factories, boolean cleanUps) {
+  private Simulator(List<DatabaseFactory> factories, boolean cleanUps, boolean restores) {
+    this.restores = restores;
     this.factories = factories;
     this.cleanUps = cleanUps;
   }
@@ -38,12 +40,17 @@ public final class Simulator {
     if (factories.isEmpty()) {
       throw new IllegalArgumentException("A simulator needs at least one database factory.");
     }
-    return new Simulator(List.copyOf(factories), false);
+    return new Simulator(List.copyOf(factories), false, false);
   }
 
   /** Lets replicas forget their deletes at random moments, so that others become outdated. */
   public Simulator withCleanUps() {
-    return new Simulator(factories, true);
+    return new Simulator(factories, true, restores);
+  }
+
+  /** Lets replicas go back to backups, and become copies of each other. */
+  public Simulator withRestores() {
+    return new Simulator(factories, cleanUps, true);
   }
 
   /**
@@ -86,7 +93,7 @@ public final class Simulator {
     JqwikSession.run(
         () ->
             drawn.add(
-                Histories.histories(factories.size(), cleanUps)
+                Histories.histories(factories.size(), cleanUps, restores)
                     .generator(GENERATOR_SIZE)
                     .next(random)
                     .value()));

@@ -18,12 +18,14 @@ final class World implements AutoCloseable {
   private final Trace trace;
   private final List<Node> nodes = new ArrayList<>();
   private final List<Line.Write> waiting = new ArrayList<>();
+  private final Accidents accidents;
   private int values;
 
   World(Line.Setup setup, Oracle oracle, Trace trace) {
     this.setup = setup;
     this.oracle = oracle;
     this.trace = trace;
+    this.accidents = new Accidents(nodes, setup.topology(), oracle, trace);
   }
 
   Schema schema() {
@@ -81,6 +83,12 @@ final class World implements AutoCloseable {
       node(end.at()).host.end(!end.rollBack());
     } else if (step instanceof Line.CleanUp cleanUp && cleanUp.at() < nodes.size()) {
       cleanUp(node(cleanUp.at()));
+    } else if (step instanceof Line.BackUp backUp && backUp.at() < nodes.size()) {
+      accidents.backUp(node(backUp.at()));
+    } else if (step instanceof Line.Restore restore && restore.at() < nodes.size()) {
+      accidents.restore(restore);
+    } else if (step instanceof Line.Restart restart && restart.at() < nodes.size()) {
+      node(restart.at()).restart();
     } else if (step instanceof Line.Sync sync) {
       sync(sync);
       writeWaiting();
@@ -140,6 +148,7 @@ final class World implements AutoCloseable {
 
   @Override
   public void close() {
+    accidents.close();
     nodes.forEach(Node::close);
   }
 }

@@ -20,15 +20,14 @@ final class Backfill {
   private final TargetTable table;
   private final int[] columns;
   private final Evictions evictions;
-  // Whether this replica's own members already sync some of the columns.
-  private final boolean heldBelow;
+  private final Relay relay;
 
-  private Backfill(Work work, TargetTable table) {
+  private Backfill(Work work, TargetTable table) throws SQLException {
     TableLedger ledger = work.ledger(table);
     Set<String> unsynced =
         table.tracked.columnsBesides(
             work.side() == Side.LOCAL ? ledger.syncedColumns : ledger.syncedOrGathered());
-    this.heldBelow = !unsynced.equals(table.tracked.columnsBesides(ledger.syncedOrGathered()));
+    this.relay = new Relay(work, table, unsynced);
     this.work = work;
     this.table = table;
     this.columns =
@@ -114,13 +113,18 @@ final class Backfill {
       }
     }
     plan.writes = !table.sameContent(plan.before, next);
-    // Only a new version tells those members. A row that is behind will get one from its source.
-    boolean relays =
-        heldBelow
-            && plan.writes
-            && version.vector().covers(requireNonNull(plan.incoming).version().vector());
-    if (keepsOwn || relays) {
+    Version theirs = requireNonNull(plan.incoming).version();
+    boolean isBehind = !version.vector().covers(theirs.vector());
+    if (keepsOwn) {
       plan.become(next, new Resolving(work).ownWrite(version.vector(), version));
+    } else if (isBehind
+        && theirs.vector().covers(version.vector())
+        && table.sameContent(next, sent)) {
+      // It lacked only changes to these columns, which the source has passed over.
+      plan.become(next, theirs);
+      plan.asSent = true;
+    } else if (!isBehind && plan.writes) {
+      relay.passOn(plan, version); // A row that is behind will get a new version from its source.
     }
     if (losesOwn) {
       plan.losers =

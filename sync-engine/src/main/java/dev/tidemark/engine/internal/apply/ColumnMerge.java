@@ -29,6 +29,7 @@ final class ColumnMerge {
 
   private final Work work;
   private final RowPlan plan;
+  private final Doubts doubts;
   private final Arbiter.Contender held;
   private final Arbiter.Contender incoming;
   private final @Nullable Object[] mine;
@@ -37,7 +38,9 @@ final class ColumnMerge {
   private final List<int[]> clashes = new ArrayList<>();
   private boolean settledBefore = true;
 
-  ColumnMerge(Work work, RowPlan plan, Arbiter.Contender held, Arbiter.Contender incoming) {
+  ColumnMerge(
+      Work work, RowPlan plan, Arbiter.Contender held, Arbiter.Contender incoming, Doubts doubts) {
+    this.doubts = doubts;
     this.work = work;
     this.plan = plan;
     this.held = held;
@@ -73,7 +76,10 @@ final class ColumnMerge {
 
   private boolean hasUnseenEdit(Arbiter.Contender of, Arbiter.Contender by, int[] group) {
     return lastEdits(of, group)
-        .anyMatch(dot -> !dot.isKnownTo(by.version().vector()) && !dot.isKnownTo(by.knowledge()));
+        .anyMatch(
+            dot ->
+                doubts.about(dot)
+                    || (!dot.isKnownTo(by.version().vector()) && !dot.isKnownTo(by.knowledge())));
   }
 
   private boolean isResolversOwn(Arbiter.Contender side, int[] group) {

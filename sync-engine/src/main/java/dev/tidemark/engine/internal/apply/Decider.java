@@ -22,11 +22,13 @@ final class Decider {
   private final TableLedger ledger;
   private final Knowledge knowledge;
   private final Resolving resolving;
+  private final Doubts doubts;
 
   Decider(Work work, TargetTable table) {
     this.work = work;
     this.table = table;
     this.ledger = work.ledger(table);
+    this.doubts = new Doubts(work, table);
     this.knowledge = work.tx().ledger().knowledge(ledger);
     this.resolving = new Resolving(work);
   }
@@ -34,6 +36,7 @@ final class Decider {
   void decide(List<RowPlan> plans, boolean lastChance) throws SQLException {
     List<RowPlan> possible = plans.stream().filter(Fitting::keyFits).toList();
     HeldRows.load(work, table, possible, new RowBudget(possible.size())::spend);
+    Claims.limit(work, table, possible);
     plans.forEach(plan -> Fitting.restoreUnchanged(plan, requireNonNull(plan.incoming)));
     Evictions evictions = new Evictions(work, table);
     for (RowPlan plan : Gate.admit(work, table, possible, lastChance)) {
@@ -72,6 +75,7 @@ final class Decider {
     } else {
       judge(plan, held, incoming);
     }
+    doubts.countersign(plan);
     Orphans.lookFor(plan, incoming);
     if (plan.writes && plan.problem == null) {
       plan.problem = obstacle(plan);
@@ -82,10 +86,28 @@ final class Decider {
     Fitting.keepFinerValues(plan, incoming);
     Knowledge theirs =
         incoming.source().equals(work.source()) ? table.sourceKnowledge : Knowledge.EMPTY;
-    Arbiter.Contender mine = new Arbiter.Contender(held, plan.before == null, knowledge);
-    Arbiter.Contender other = new Arbiter.Contender(incoming.version(), incoming.deleted(), theirs);
+    Arbiter.Contender mine =
+        new Arbiter.Contender(
+            held, plan.before == null, doubts.against(incoming.version(), knowledge));
+    Arbiter.Contender other =
+        new Arbiter.Contender(incoming.version(), incoming.deleted(), doubts.against(held, theirs));
     boolean same = plan.problem == null && table.sameContent(plan.before, plan.after);
-    Arbiter.Verdict verdict = Arbiter.decide(mine, other, same, table.generatedKey);
+    Arbiter.Verdict plain = Arbiter.decide(mine, other, same, table.generatedKey);
+    Arbiter.Verdict verdict =
+        same || plan.problem != null ? plain : doubts.review(plain, mine, other);
+    if (overrulesNoVector(plain, verdict)) {
+      // The winner's version has replaced the loser's already, so every replica can keep it as it
+      // is.
+      boolean takes = plain == Arbiter.Verdict.TAKE;
+      plan.losers =
+          List.of(
+              resolving.loser(
+                  plan,
+                  Arbiter.kindOf(mine, other),
+                  takes ? plan.after : plan.before,
+                  takes ? plan.before : plan.after));
+      verdict = plain;
+    }
     if (plan.problem != null
         && verdict != Arbiter.Verdict.KEEP
         && verdict != Arbiter.Verdict.TWO_ROWS) {
@@ -95,7 +117,7 @@ final class Decider {
       return;
     }
     if (mergesColumns(verdict, mine, other)) {
-      new ColumnMerge(work, plan, mine, other).run();
+      new ColumnMerge(work, plan, mine, other, doubts).run();
       return;
     }
     switch (verdict) {
@@ -126,6 +148,11 @@ final class Decider {
     }
   }
 
+  private static boolean overrulesNoVector(Arbiter.Verdict plain, Arbiter.Verdict reviewed) {
+    return (plain == Arbiter.Verdict.KEEP && reviewed == Arbiter.Verdict.HELD_WINS_LOGGED)
+        || (plain == Arbiter.Verdict.TAKE && reviewed == Arbiter.Verdict.INCOMING_WINS_LOGGED);
+  }
+
   private boolean mergesColumns(
       Arbiter.Verdict verdict, Arbiter.Contender mine, Arbiter.Contender other) {
     return !table.mergeGroups.isEmpty()
@@ -137,9 +164,8 @@ final class Decider {
 
   private void take(RowPlan plan, Incoming incoming) {
     Version version = incoming.version();
-    // A peer may know a tick that was issued twice as the other one, so the row gets one of its
-    // own.
-    boolean trusted = work.tx().ledger().trusted(version.vector()).equals(version.vector());
+    // No peer would ever be sent news under ticks that are known already, so it gets one more.
+    boolean trusted = work.request().mandate() == null || !knowledge.covers(version.vector());
     plan.become(plan.after, trusted ? version : Arbiter.picked(version, version, work.tx().dot()));
     plan.asSent = trusted;
   }
@@ -190,7 +216,9 @@ final class Decider {
     }
     Version version = incoming.version();
     if (version.birth() != null) {
-      return version.birth().isKnownTo(knowledge);
+      return doubts.about(version.birth())
+          ? knowledge.covers(version.vector())
+          : version.birth().isKnownTo(knowledge);
     }
     return knowledge.covers(version.vector())
         || (version.kind() != Version.Kind.BASELINE

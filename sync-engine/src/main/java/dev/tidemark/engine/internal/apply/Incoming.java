@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A change as it was sent. */
 final class Incoming {
-  private final Version version;
+  private Version version;
   private final boolean deleted;
   private final @Nullable Object[] values;
   private final List<ColumnType> sourceTypes;
@@ -38,6 +38,10 @@ final class Incoming {
 
   Version version() {
     return version;
+  }
+
+  void restate(Version believed) {
+    version = believed;
   }
 
   boolean deleted() {

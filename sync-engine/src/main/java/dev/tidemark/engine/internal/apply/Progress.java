@@ -28,8 +28,8 @@ final class Progress {
   /** Runs before each commit. */
   static void wrote(Work work, TargetTable table, Peer source) {
     TableLedger ledger = work.ledger(table);
-    if (work.side() == Side.LOCAL && table.received > 0) {
-      // Versions have moved on without the columns that this scope leaves out.
+    if (work.side() == Side.LOCAL) {
+      // Versions and the cursor have moved on without the columns that this scope leaves out.
       ledger.syncedColumns.retainAll(table.columnIds());
     }
     if (table.evicted) {
@@ -43,6 +43,7 @@ final class Progress {
     TableLedger ledger = work.ledger(table);
     Share share = table.request.share();
     ledger.hasReceived = true;
+    Doubts doubts = new Doubts(work, table);
     if (work.side() == Side.LOCAL && share == Share.FEWER_ROWS) {
       source.advanceSlice(ledger, work.scope().name(), work.request().slice(), tick);
       return;
@@ -52,12 +53,12 @@ final class Progress {
     }
     if (source.cursor(ledger) < theirs.forgottenTick()
         && !all.knowledge(ledger).covers(theirs.forgotten())) {
-      ledger.forgotten = ledger.forgotten.join(theirs.forgotten());
+      ledger.forgotten = ledger.forgotten.join(doubts.trusted(theirs.forgotten()));
       ledger.forgottenTick = work.tx().dot().tick();
     }
     // Knowledge is a claim to hold whole rows, which others rely on; the cursor alone is not.
     if (!ledger.lacksSentRows() && (work.side() == Side.REMOTE || share == Share.WHOLE)) {
-      ledger.knowledge = ledger.knowledge.join(all.trusted(theirs.knowledge()));
+      ledger.knowledge = ledger.knowledge.join(doubts.trusted(theirs.knowledge()));
     }
     source.advance(ledger, tick);
   }

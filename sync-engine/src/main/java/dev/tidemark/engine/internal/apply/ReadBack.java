@@ -2,6 +2,7 @@ package dev.tidemark.engine.internal.apply;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.api.Side;
 import dev.tidemark.api.protocol.Dot;
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.engine.dialect.PendingLog;
@@ -11,7 +12,9 @@ import dev.tidemark.engine.internal.store.Rows;
 import dev.tidemark.engine.value.Values;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,38 +36,77 @@ final class ReadBack {
 
   /**
    * Gives a row that the database altered a version of its own, so that the source gets the altered
-   * values. A row that arrives as such a touch-up makes no further one: triggers on both sides
-   * would pass it to and fro for ever.
+   * values. A row that arrives as such a touch-up is made to keep its values instead: triggers on
+   * both sides would pass it to and fro for ever.
    */
   static void run(Work work, TargetTable table, List<RowPlan> written) throws SQLException {
-    List<RowPlan> live = written.stream().filter(plan -> plan.after != null).toList();
-    if (table.rewritesRows && !live.isEmpty()) {
-      List<@Nullable Object @Nullable []> stored =
-          Rows.find(
-              work.connection(),
-              table.rows,
-              live.stream().map(plan -> plan.key.values()).toList(),
-              false);
-      List<RowUpdate> again = new ArrayList<>();
-      for (int i = 0; i < live.size(); i++) {
-        RowPlan plan = live.get(i);
-        @Nullable Object[] row = stored.get(i);
-        @Nullable Object[] sent = requireNonNull(plan.after);
-        Version version = plan.version;
-        if (row != null && version != null && differ(row, sent)) {
-          if (version.kind() != Version.Kind.TOUCH_UP) {
-            plan.version = touchedUp(version, work.tx().dot());
-            plan.asSent = false;
-          } else if (!table.sameContent(row, sent)) {
-            again.add(new RowUpdate(row, sent));
-          }
+    if (table.rewritesRows) {
+      Map<RowPlan, RowUpdate> again = altered(work, table, written);
+      for (RowPlan plan : List.copyOf(again.keySet())) {
+        RowUpdate update = requireNonNull(again.get(plan));
+        if (hasItsSay(work, plan)) {
+          touchUp(work, plan);
+          again.remove(plan);
+        } else if (table.sameContent(update.before(), update.after())) {
+          again.remove(plan);
         }
       }
-      writeOnceMore(work, table, again);
+      overwrite(work, table, List.copyOf(again.values()));
+      // Where this database cannot keep the values, the source's may. Each tries that once.
+      altered(work, table, List.copyOf(again.keySet()))
+          .forEach(
+              (plan, update) -> {
+                if (!table.sameContent(update.before(), update.after())
+                    && !heldTouchUpOfTheSameWrite(plan)) {
+                  touchUp(work, plan);
+                }
+              });
     }
     if (table.loggedOwnWrites) {
       dropOwnEntries(work, table, written);
     }
+  }
+
+  /** Returns the rows that are stored otherwise than they were written, with the way back. */
+  private static Map<RowPlan, RowUpdate> altered(
+      Work work, TargetTable table, List<RowPlan> written) throws SQLException {
+    List<RowPlan> live =
+        written.stream().filter(plan -> plan.after != null && plan.version != null).toList();
+    List<@Nullable Object @Nullable []> stored =
+        Rows.find(
+            work.connection(),
+            table.rows,
+            live.stream().map(plan -> plan.key.values()).toList(),
+            false);
+    Map<RowPlan, RowUpdate> altered = new LinkedHashMap<>();
+    for (int i = 0; i < live.size(); i++) {
+      @Nullable Object[] row = stored.get(i);
+      @Nullable Object[] sent = requireNonNull(live.get(i).after);
+      if (row != null && differ(row, sent)) {
+        altered.put(live.get(i), new RowUpdate(row, sent));
+      }
+    }
+    return altered;
+  }
+
+  /** A hub's triggers act on every write once, even on one that another's have touched up. */
+  private static boolean hasItsSay(Work work, RowPlan plan) {
+    Version version = requireNonNull(plan.version);
+    Version held = plan.heldVersion(work.tx().ledger());
+    return version.kind() != Version.Kind.TOUCH_UP
+        || (work.side() == Side.REMOTE
+            && (held == null || !version.origin().isKnownTo(held.vector())));
+  }
+
+  private static boolean heldTouchUpOfTheSameWrite(RowPlan plan) {
+    return plan.stored != null
+        && plan.stored.version().kind() == Version.Kind.TOUCH_UP
+        && plan.stored.version().origin().equals(requireNonNull(plan.version).origin());
+  }
+
+  private static void touchUp(Work work, RowPlan plan) {
+    plan.version = touchedUp(requireNonNull(plan.version), work.tx().dot());
+    plan.asSent = false;
   }
 
   private static boolean differ(@Nullable Object[] one, @Nullable Object[] other) {
@@ -80,9 +122,7 @@ final class ReadBack {
         Version.Kind.TOUCH_UP);
   }
 
-  // An insert trigger, or one that stamps only when other columns change, lets a second write
-  // stand.
-  private static void writeOnceMore(Work work, TargetTable table, List<RowUpdate> updates)
+  private static void overwrite(Work work, TargetTable table, List<RowUpdate> updates)
       throws SQLException {
     if (updates.isEmpty()) {
       return;
@@ -90,7 +130,11 @@ final class ReadBack {
     try {
       work.tx().mute(null);
       table.loggedOwnWrites = true;
-      work.tx().atomically(() -> table.rows.update(work.connection(), updates));
+      work.tx()
+          .atomically(
+              () ->
+                  work.dialect()
+                      .overwrite(work.connection(), table.tracked.capture(), table.rows, updates));
     } catch (SQLException e) {
       if (!work.dialect().transactions().classify(e).blamesRows()) {
         throw e;

@@ -127,7 +127,14 @@ final class Recorder {
       work.tx().noteAuthored();
     }
     versions.put(
-        new RowVersion(plan.key, version, deleted, tick, cameFrom, departures(plan)),
+        new RowVersion(
+            plan.key,
+            version,
+            deleted,
+            tick,
+            cameFrom,
+            departures(plan),
+            ExcludedColumns.earlierVersions(work, plan)),
         plan.stored != null);
   }
 

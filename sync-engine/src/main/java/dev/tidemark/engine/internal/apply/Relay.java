@@ -1,7 +1,6 @@
 package dev.tidemark.engine.internal.apply;
 
 import dev.tidemark.api.ReplicaId;
-import dev.tidemark.api.Side;
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.engine.internal.store.Peer;
 import dev.tidemark.engine.internal.store.Peers;
@@ -34,7 +33,7 @@ final class Relay {
                         && hasRead(readers, id, ledger)
                         && !hasRead(sources, id, ledger));
     this.work = work;
-    this.needed = gathered || (onlyRead && work.side() == Side.LOCAL);
+    this.needed = gathered || onlyRead;
     this.uploads = hasRead(readers, work.source(), ledger);
   }
 

@@ -196,14 +196,22 @@ final class Statements {
     if (next.apply(first) == null) {
       table.rows.delete(work.connection(), plans.stream().map(plan -> plan.key.values()).toList());
     } else if (held(first) == null) {
-      table.rows.insert(
-          work.connection(), plans.stream().map(plan -> requireNonNull(next.apply(plan))).toList());
+      List<@Nullable Object[]> rows =
+          plans.stream().map(plan -> requireNonNull(next.apply(plan))).toList();
+      if (table.drawnIfNull.length == 0) {
+        table.rows.insert(work.connection(), rows);
+      } else {
+        MissingDefaults.insert(work, table, rows);
+      }
     } else {
       List<RowUpdate> updates =
           plans.stream()
               .map(
                   plan ->
-                      new RowUpdate(requireNonNull(held(plan)), requireNonNull(next.apply(plan))))
+                      new RowUpdate(
+                          requireNonNull(held(plan)),
+                          MissingDefaults.keptFrom(
+                              requireNonNull(held(plan)), table, requireNonNull(next.apply(plan)))))
               .toList();
       if (atOnce) {
         table.rows.updateAtOnce(work.connection(), updates);

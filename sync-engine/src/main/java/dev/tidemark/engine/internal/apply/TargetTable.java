@@ -43,6 +43,8 @@ final class TargetTable {
   /** Whether what is stored may differ from what is written, so that it must be read back. */
   final boolean rewritesRows;
 
+  final int[] drawnIfNull;
+
   /** The filter that the source's rows must meet, if it is a child. */
   final @Nullable TableSlice slice;
 
@@ -84,8 +86,11 @@ final class TargetTable {
     this.slice =
         view.schema().shares().get(name()) == Share.FEWER_ROWS ? view.slices().get(name()) : null;
     this.mergeGroups = mergeGroups(requireNonNull(view.columns().get(name())));
+    this.drawnIfNull = MissingDefaults.columns(schema().columns(), request.sourceColumns());
     this.rewritesRows =
-        tracked.hasHostTriggers() || !schema().columns().stream().allMatch(Column::insertable);
+        tracked.hasHostTriggers()
+            || drawnIfNull.length > 0
+            || !schema().columns().stream().allMatch(Column::insertable);
   }
 
   private List<int[]> mergeGroups(ColumnChoice choice) {

@@ -13,8 +13,10 @@ import dev.tidemark.engine.internal.store.TableScan;
 import dev.tidemark.engine.internal.store.TrackedTable;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +47,18 @@ public final class HeldKeys {
                   .peers()
                   .read(tx.connection(), Peers.Role.READER, parent)
                   .cursor(ledger);
+          // A parent that was restored goes by another name now.
+          Set<ReplicaId> parents = new HashSet<>();
+          database
+              .ledgers()
+              .peers()
+              .all(tx.connection(), Peers.Role.SOURCE)
+              .forEach(
+                  (id, source) -> {
+                    if (source.hasSentSlice(ledger)) {
+                      parents.add(id);
+                    }
+                  });
           List<List<Object>> held = new ArrayList<>();
           for (TableScan scan = new TableScan(table, rows, List.of(), Map.of(), PAGE_BYTES);
               scan.hasNext(); ) {
@@ -55,7 +69,8 @@ public final class HeldKeys {
                 (key, version) -> {
                   if (version == null
                       ? ledger.baselineShared
-                      : !version.isUnsentTo(parent, lastSent)) {
+                      : (!version.isUnsentTo(parent, lastSent)
+                          || parents.contains(version.cameFrom()))) {
                     page.add(key);
                   }
                 });

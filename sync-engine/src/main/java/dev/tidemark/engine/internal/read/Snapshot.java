@@ -72,7 +72,7 @@ final class Snapshot implements AutoCloseable {
       }
       database.dialect().transactions().flush(snapshot.connection());
       return snapshot;
-    } catch (SQLException | RuntimeException e) {
+    } catch (SQLException | RuntimeException | Error e) {
       Session.closeAfter(e, snapshot);
       throw e;
     }
@@ -81,7 +81,7 @@ final class Snapshot implements AutoCloseable {
   private boolean openWithoutLock(
       List<TrackedTable> tables, BiPredicate<Integer, TableLedger> sharesBaseline)
       throws SQLException {
-    if (begin(tables).isEmpty()) {
+    if (begin(database.open(Transactions.Access.SNAPSHOT), tables).isEmpty()) {
       Ledger seen = database.ledgers().read(connection(), schema).orElse(null);
       if (seen != null && firstShared(seen, tables, sharesBaseline).isEmpty()) {
         ledger = seen;
@@ -102,7 +102,8 @@ final class Snapshot implements AutoCloseable {
     storedTicks.clear();
     overlayRows = 0;
     try (Transaction tx = Transaction.begin(database, deadline)) {
-      for (int position : begin(tables).stream().toArray()) {
+      Session second = database.openBeside(tx, Transactions.Access.SNAPSHOT);
+      for (int position : begin(second, tables).stream().toArray()) {
         TrackedTable table = tables.get(position);
         Map<RowKey, RowVersion> overlay = new HashMap<>();
         overlays.put(table.id(), overlay);
@@ -129,8 +130,8 @@ final class Snapshot implements AutoCloseable {
   /**
    * Starts the snapshot, and returns the positions of the tables that have pending entries in it.
    */
-  private BitSet begin(List<TrackedTable> tables) throws SQLException {
-    session = database.open(Transactions.Access.SNAPSHOT);
+  private BitSet begin(Session opened, List<TrackedTable> tables) throws SQLException {
+    session = opened;
     session.begin();
     List<PendingLog> logs = tables.stream().map(TrackedTable::log).toList();
     return database.dialect().logsWithEntries(connection(), logs);

@@ -9,6 +9,7 @@ import dev.tidemark.api.protocol.RowChoice;
 import dev.tidemark.api.protocol.Unchanged;
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.engine.dialect.SqlTable;
+import dev.tidemark.engine.internal.slice.EarlierVersion;
 import dev.tidemark.engine.internal.store.Buckets;
 import dev.tidemark.engine.internal.store.ColumnEdits;
 import dev.tidemark.engine.internal.store.Hashes;
@@ -19,6 +20,7 @@ import dev.tidemark.engine.internal.store.TrackedTable;
 import dev.tidemark.engine.value.Values;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One table of a feed: which of its rows the receiver lacks, and how they are put. */
@@ -35,6 +37,7 @@ final class SourceTable {
   private final Version baselineVersion;
   private final RowChoice.InBuckets chosenBuckets;
   private final Buckets buckets;
+  private final Set<Integer> columns;
   private final boolean omitsValues;
   private FeedHeader.@Nullable Baseline offer;
 
@@ -44,6 +47,7 @@ final class SourceTable {
     this.snapshot = snapshot;
     this.request = read.tables().get(position);
     this.rows = tracked.rows(request.selection().columns());
+    this.columns = EarlierVersion.columnsBehind(tracked, request.selection().columns());
     this.pageBytes = read.batchBytes();
     this.receiver = read.receiver();
     this.baselineVersion = Version.baseline(ledger().baseline);
@@ -95,7 +99,8 @@ final class SourceTable {
     return wantsEveryRow() || (offer != null && !chosenBuckets.chosen().isEmpty());
   }
 
-  boolean isNews(RowVersion version) {
+  boolean isNews(RowVersion latest) {
+    RowVersion version = latest.seenThrough(columns);
     return wantsEveryRow()
         || (version.tick() > request.cursor()
             && !(skipsEchoes() && receiver.equals(version.cameFrom()))

@@ -25,10 +25,6 @@ public record CaptureNeeds(
     merged |= !ignored.containsAll(excluded);
   }
 
-  CaptureNeeds(Set<Integer> filtered, Set<Integer> ignored, boolean merged) {
-    this(filtered, ignored, ignored, merged);
-  }
-
   public static CaptureNeeds of(
       Collection<String> filtered, Collection<String> excluded, boolean merged) {
     Set<Integer> read = filtered.stream().map(Hashes::id).collect(toSet());

@@ -111,7 +111,12 @@ public record ColumnHistory(TableName table, List<Entry> present, List<String> g
                     .anyMatch(
                         name -> needs.ignored().contains(Hashes.id(name)) && gone.contains(name)))
         .forEach(column -> ignored.add(Hashes.id(column.name())));
-    return new CaptureNeeds(needs.filtered(), ignored, needs.merged());
+    Set<Integer> excluded =
+        present.stream()
+            .map(column -> Hashes.id(column.name()))
+            .filter(id -> ignored.contains(id) || needs.excluded().contains(id))
+            .collect(toSet());
+    return new CaptureNeeds(needs.filtered(), ignored, excluded, needs.merged());
   }
 
   /** Returns letters, digits and a few signs, which a script can hold as they are. */

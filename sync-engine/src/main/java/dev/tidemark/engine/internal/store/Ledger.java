@@ -66,20 +66,11 @@ public final class Ledger {
 
   /** Goes on under a new identity. What it did under the old one counts up to the given tick. */
   public void renewIdentity(long lastTrueTick) {
-    tables.values().forEach(table -> table.knowledge = table.knowledge.with(id, lastTrueTick));
-    id = ReplicaId.random();
-  }
-
-  /** Returns a peer's knowledge without the ticks that were issued twice, and so prove nothing. */
-  public Knowledge trusted(Knowledge knowledge) {
-    Knowledge trusted = knowledge;
-    for (Dot fork : forks) {
-      trusted =
-          trusted.tickOf(fork.replica()) > fork.tick()
-              ? trusted.upTo(fork.replica(), fork.tick())
-              : trusted;
+    // Peers may have told it of its own later ticks, which after a restore were issued twice.
+    for (TableLedger table : tables.values()) {
+      table.knowledge = table.knowledge.upTo(id, lastTrueTick).with(id, lastTrueTick);
     }
-    return trusted;
+    id = ReplicaId.random();
   }
 
   byte[] encode() {

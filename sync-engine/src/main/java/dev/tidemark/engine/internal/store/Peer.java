@@ -45,6 +45,10 @@ public final class Peer {
     return slices.getOrDefault(table.serial, Map.of()).getOrDefault(scope, new SliceCursor(0, 0));
   }
 
+  public boolean hasSentSlice(TableLedger table) {
+    return !slices.getOrDefault(table.serial, Map.of()).isEmpty();
+  }
+
   public void advanceSlice(TableLedger table, String scope, long slice, long tick) {
     slices
         .computeIfAbsent(table.serial, serial -> new HashMap<>())

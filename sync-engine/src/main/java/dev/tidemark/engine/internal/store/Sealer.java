@@ -35,6 +35,8 @@ public final class Sealer {
   private final Map<RowKey, Fold> folds = new LinkedHashMap<>();
   private final List<Object> entryIds = new ArrayList<>();
 
+  private boolean afterFork;
+
   private Sealer(
       Transaction tx, TrackedTable table, Connection reader, Deadline deadline, Listener listener) {
     this.reader = reader;
@@ -48,10 +50,24 @@ public final class Sealer {
   public static void seal(
       Transaction tx, TrackedTable table, Connection reader, Deadline deadline, Listener listener)
       throws SQLException {
-    Sealer sealer = new Sealer(tx, table, reader, deadline, listener);
-    table.log().scan(reader, sealer::add);
-    sealer.flushVersions();
-    sealer.flushEntries();
+    new Sealer(tx, table, reader, deadline, listener).run();
+  }
+
+  /**
+   * Seals a database that has been restored or copied. A row that has come and gone leaves a
+   * tombstone, since the other history may have sent its insert.
+   */
+  public static void sealAfterFork(Transaction tx, TrackedTable table, Deadline deadline)
+      throws SQLException {
+    Sealer sealer = new Sealer(tx, table, tx.connection(), deadline, version -> {});
+    sealer.afterFork = true;
+    sealer.run();
+  }
+
+  private void run() throws SQLException {
+    table.log().scan(reader, this::add);
+    flushVersions();
+    flushEntries();
   }
 
   private void add(Object id, int operation, long time, boolean exists, @Nullable Object[] values)
@@ -105,7 +121,7 @@ public final class Sealer {
       RowVersion old = held[position];
       @Nullable Object[] now = fold.exists ? present.get(position) : null;
       RowKey key = keys.get(position++);
-      if (!fold.cameAndWent() || (old != null && !old.deleted())) {
+      if (afterFork || !fold.cameAndWent() || (old != null && !old.deleted())) {
         List<Departure> departures =
             filtered == 0
                 ? List.of()
@@ -152,7 +168,8 @@ public final class Sealer {
       Fold fold, @Nullable RowVersion old, Version baseline, @Nullable List<String> changed) {
     Dot dot = tx.dot();
     // An insert does not inherit the baseline: it has not seen a row of that key elsewhere.
-    Version ancestor = old != null ? old.version() : fold.wasBorn() ? null : baseline;
+    Version ancestor =
+        old != null ? old.version() : fold.wasBorn() || fold.cameAndWent() ? null : baseline;
     // An evicted row lives on elsewhere, and this is another with its key. And a first sync may
     // have taken a row for a baseline row while its insert was still pending.
     if (ancestor != null
@@ -173,12 +190,24 @@ public final class Sealer {
                 birth,
                 Version.Kind.TOUCH_UP,
                 ancestor.edits())
-            : new Version(vector, dot, fold.time, birth, Version.Kind.WRITE);
+            : new Version(
+                vector,
+                dot,
+                fold.time,
+                birth,
+                mayBeRepeated(fold) ? Version.Kind.TOUCH_UP : Version.Kind.WRITE);
     return changed == null || ancestor == null
         ? version
         : version.withEdits(
             ColumnEdits.with(
                 ancestor, changed.stream().collect(toMap(column -> column, column -> dot))));
+  }
+
+  /** Returns whether the other history may have sent this very insert, under a key that it drew. */
+  private boolean mayBeRepeated(Fold fold) {
+    return afterFork
+        && fold.wasBorn()
+        && table.schema().keyColumns().stream().anyMatch(key -> key.generation().isIdentity());
   }
 
   /** Hears of each version that a seal makes. */

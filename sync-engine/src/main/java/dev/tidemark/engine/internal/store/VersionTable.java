@@ -9,6 +9,7 @@ import dev.tidemark.engine.dialect.RowUpdate;
 import dev.tidemark.engine.dialect.SqlTable;
 import dev.tidemark.engine.internal.codec.Decoder;
 import dev.tidemark.engine.internal.codec.Encoder;
+import dev.tidemark.engine.internal.slice.EarlierVersion;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -69,11 +70,13 @@ public final class VersionTable {
     Version version = in.version();
     ReplicaId cameFrom = in.flag() ? in.replica(version.vector()) : null;
     List<Departure> departures = in.hasMore() ? in.list(() -> Departure.read(in)) : List.of();
+    List<EarlierVersion> earlier =
+        in.hasMore() ? in.list(() -> EarlierVersion.read(in)) : List.of();
     RowKey key = known != null ? known : RowKey.ofStored(requireNonNull(row[0]), in::values);
     long slot = Rows.number(row, 1);
     boolean deleted = slot >= RowVersion.FIRST_TOMBSTONE_SLOT;
     return new RowVersion(
-        key, version, deleted, slot - RowVersion.slot(0, deleted), cameFrom, departures);
+        key, version, deleted, slot - RowVersion.slot(0, deleted), cameFrom, departures, earlier);
   }
 
   private static List<@Nullable Object[]> storedKeys(List<RowKey> keys) {
@@ -97,8 +100,12 @@ public final class VersionTable {
       out.clear();
       out.version(next.version());
       out.optional(next.cameFrom(), peer -> out.replica(peer, next.version().vector()));
-      if (next.key().isDigest() || !next.departures().isEmpty()) {
+      boolean goesOn = next.key().isDigest() || !next.earlier().isEmpty();
+      if (goesOn || !next.departures().isEmpty()) {
         out.list(next.departures(), departure -> departure.write(out));
+      }
+      if (goesOn) {
+        out.list(next.earlier(), earlier -> earlier.write(out));
       }
       if (next.key().isDigest()) {
         out.values(next.key().values());
