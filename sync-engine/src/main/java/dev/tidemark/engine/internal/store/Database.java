@@ -7,6 +7,7 @@ import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.engine.dialect.Dialect;
 import dev.tidemark.engine.dialect.Failure;
 import dev.tidemark.engine.dialect.Transactions;
+import java.io.IOException;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -28,8 +29,12 @@ public final class Database {
   private volatile @Nullable KnownSchema schema;
 
   public Database(Dialect dialect, DataSource dataSource, Clock clock) {
+    this(dialect, new Pool(dataSource), clock);
+  }
+
+  private Database(Dialect dialect, Pool pool, Clock clock) {
     this.dialect = dialect;
-    this.pool = new Pool(dataSource);
+    this.pool = pool;
     this.clock = clock;
     this.ledgers = new Ledgers(dialect);
   }
@@ -60,7 +65,7 @@ public final class Database {
   }
 
   public Database withClock(Clock other) {
-    return new Database(dialect, pool.dataSource(), other);
+    return new Database(dialect, pool, other);
   }
 
   /** Returns the catalog, read again only if it has changed. */
@@ -157,7 +162,21 @@ public final class Database {
             ? error.getNextException()
             : error;
     String line = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
-    return line.replaceFirst("; SQL statement:$", "");
+    return line.replaceFirst("; SQL statement:$", "") + systemsReason(cause, line);
+  }
+
+  /**
+   * Returns what a driver leaves out when a file or a socket fails, such as that a disk is full.
+   */
+  private static String systemsReason(Throwable error, String said) {
+    Throwable root = error;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    String reason = root.getMessage();
+    return root instanceof IOException && reason != null && !said.contains(reason)
+        ? " (" + reason + ")"
+        : "";
   }
 
   /** A change under the replica's lock. */

@@ -4,12 +4,21 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.tidemark.api.InvalidSettingException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLTransientConnectionException;
+import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 
 /** The data source that a database's connections come from. */
-record Pool(DataSource dataSource) {
+final class Pool {
   private static final String NEED = "A sync needs two connections to a database at a time, and ";
+  // No pool gives up sooner, unless it does not wait at all.
+  private static final long SHORTEST_WAIT = TimeUnit.MILLISECONDS.toNanos(200);
+
+  private final DataSource dataSource;
+  private volatile boolean hasLentTwo;
+
+  Pool(DataSource dataSource) {
+    this.dataSource = dataSource;
+  }
 
   Connection borrow() throws SQLException {
     return dataSource.getConnection();
@@ -21,21 +30,20 @@ record Pool(DataSource dataSource) {
         !dataSource.isWrapperFor(HikariDataSource.class)
             || dataSource.unwrap(HikariDataSource.class).getMaximumPoolSize() != 1,
         NEED + "the pool holds one. Raise its maximumPoolSize to 2 or more.");
-    Connection second;
+    long start = System.nanoTime();
     try {
-      second = borrow();
+      Connection second = borrow();
+      InvalidSettingException.check(
+          !second.equals(first), NEED + "the data source lends the same one twice. Use a pool.");
+      hasLentTwo = true;
+      return second;
     } catch (SQLException e) {
-      boolean poolWasEmpty = e instanceof SQLTransientConnectionException && e.getCause() == null;
-      throw new SQLException(
-          NEED + "got no second one. Check the size of the pool. " + Database.describe(e),
-          // It has waited for as long as its host allows, and a retry would wait again.
-          poolWasEmpty ? null : e.getSQLState(),
-          e.getErrorCode(),
-          e);
+      // Other pools do not tell their size. Each retry would wait as long again.
+      InvalidSettingException.check(
+          hasLentTwo || System.nanoTime() - start < SHORTEST_WAIT || !first.isValid(1),
+          NEED + "the pool has lent no second one. Enlarge it. It said: " + Database.describe(e));
+      throw e;
     }
-    InvalidSettingException.check(
-        !second.equals(first), NEED + "the data source lends the same one twice. Use a pool.");
-    return second;
   }
 
   /** Gives a connection up, so that it is not lent again. */

@@ -25,6 +25,7 @@ public final class Transaction implements AutoCloseable {
   private final long nextRevision = ThreadLocalRandom.current().nextLong() | 1;
   private @Nullable Dot dot;
   private @Nullable Capture muted;
+  private boolean flagWasSet;
   private boolean authored;
   private boolean durable;
   private long serial;
@@ -111,7 +112,6 @@ public final class Transaction implements AutoCloseable {
     if (dot == null || !dot.replica().equals(ledger.id)) {
       if (dot == null) {
         ledger.tick++;
-        ledger.stamp = History.stampAfter(ledger.stamp, now());
       }
       dot = new Dot(ledger.id, ledger.tick);
     }
@@ -146,19 +146,20 @@ public final class Transaction implements AutoCloseable {
     if (muted == null ? capture != null : (capture == null || capture.id() != muted.id())) {
       database.dialect().transactions().mute(connection(), capture);
       muted = capture;
+      flagWasSet = true;
     }
   }
 
   /** Runs writes that either all take effect or, if the rows are to blame, none. */
   public void atomically(Transactions.Writes writes) throws SQLException {
     Transactions transactions = database.dialect().transactions();
+    flagWasSet = false;
     try {
       transactions.atomically(connection(), writes);
     } catch (SQLException e) {
-      if (transactions.classify(e).blamesRows()) {
+      if (flagWasSet && transactions.classify(e).blamesRows()) {
         // Undoing the writes may or may not have undone the flag.
-        transactions.mute(connection(), null);
-        muted = null;
+        transactions.mute(connection(), muted);
       }
       throw e;
     }
@@ -172,7 +173,7 @@ public final class Transaction implements AutoCloseable {
   public void commit() throws SQLException {
     mute(null);
     if (dot != null) {
-      database.ledgers().history().add(connection(), ledger.mark());
+      database.ledgers().history().add(connection(), ledger, now());
     }
     ledger.revision = nextRevision;
     database.ledgers().write(connection(), ledger);

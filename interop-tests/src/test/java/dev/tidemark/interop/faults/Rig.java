@@ -1,0 +1,108 @@
+package dev.tidemark.interop.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidemark.api.Scope;
+import dev.tidemark.api.Side;
+import dev.tidemark.api.SyncProvider;
+import dev.tidemark.api.SyncResult;
+import dev.tidemark.engine.SyncOrchestrator;
+import dev.tidemark.testkit.FaultyLink;
+import dev.tidemark.testkit.TestDatabase;
+import dev.tidemark.testkit.faults.FaultyDataSource;
+import dev.tidemark.testkit.faults.ManualClock;
+import dev.tidemark.testkit.faults.Replicas;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** A hub and a member, each behind a link and a data source that can fail. */
+final class Rig implements AutoCloseable {
+  final ManualClock clock = ManualClock.at(Instant.now());
+  final TestDatabase hub;
+  final TestDatabase member;
+  final Path folder;
+  private final Replicas replicas;
+  private final Map<Side, FaultyDataSource> sources = new EnumMap<>(Side.class);
+  private final Map<Side, SyncProvider> providers = new EnumMap<>(Side.class);
+  private final Map<Side, FaultyLink> links = new EnumMap<>(Side.class);
+
+  Rig(Kind hubKind, Kind memberKind, Path folder) {
+    this.folder = folder;
+    replicas = Replicas.of(hubKind.databases(), memberKind.databases(), 1);
+    hub = replicas.hub();
+    member = replicas.member(0);
+    sources.put(Side.REMOTE, FaultyDataSource.over(hub.dataSource()));
+    sources.put(Side.LOCAL, FaultyDataSource.over(member.dataSource()));
+    restart();
+  }
+
+  /** Replaces the providers, as a new process would. */
+  void restart() {
+    sources.forEach(
+        (side, source) -> {
+          TestDatabase database = side == Side.REMOTE ? hub : member;
+          providers.put(side, clock.drive(database.factory().provider(source)));
+          links.put(side, FaultyLink.to(providers.get(side)));
+        });
+  }
+
+  List<TestDatabase> both() {
+    return replicas.all();
+  }
+
+  FaultyDataSource source(Side side) {
+    return sources.get(side);
+  }
+
+  FaultyLink link(Side side) {
+    return links.get(side);
+  }
+
+  SyncProvider provider(Side side) {
+    return providers.get(side);
+  }
+
+  /** It does not retry, so a lock that was left behind fails it. */
+  SyncOrchestrator orchestrator() {
+    return SyncOrchestrator.between(link(Side.LOCAL), link(Side.REMOTE))
+        .withRetries(0)
+        .withBatchBytes(300)
+        .withTimeout(Duration.ofMinutes(1));
+  }
+
+  SyncResult sync(Scope scope) {
+    return orchestrator().synchronize(scope);
+  }
+
+  void heal() {
+    sources.values().forEach(FaultyDataSource::heal);
+    links.values().forEach(FaultyLink::heal);
+  }
+
+  void assertNothingIsLeft() throws InterruptedException {
+    assertThat(folder)
+        .isDirectoryNotContaining(
+            file ->
+                !file.getFileName().toString().matches("manifest|writer\\.lock|\\w{64}\\.rows"));
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread.getName().equals("tidemark-reader")) {
+        thread.join(10_000);
+        assertThat(thread.isAlive()).as("a reader's thread lives on").isFalse();
+      }
+    }
+    sources.forEach(
+        (side, source) -> {
+          assertThat(source.openConnections()).as("%s connections left open", side).isZero();
+          assertThat(source.alteredConnections()).as("%s connections altered", side).isZero();
+        });
+  }
+
+  @Override
+  public void close() {
+    replicas.close();
+  }
+}
