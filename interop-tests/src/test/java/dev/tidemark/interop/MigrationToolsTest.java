@@ -3,9 +3,11 @@ package dev.tidemark.interop;
 import static dev.tidemark.testkit.ReplicasAssert.assertThatReplicas;
 import static dev.tidemark.testkit.TestDatabase.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.api.Scope;
 import dev.tidemark.engine.SyncOrchestrator;
+import dev.tidemark.testkit.SqlFailure;
 import dev.tidemark.testkit.TestDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,7 +71,7 @@ class MigrationToolsTest {
               DELETE FROM item WHERE id = 3;
               UPDATE item SET note = 'migrated' WHERE id = 2;""",
               """
-              <dropColumn tableName="item" columnName="old"/>
+              <sql>ALTER TABLE item DROP COLUMN old</sql>
               <dropTable tableName="scrap"/>
               <delete tableName="item"><where>id = 3</where></delete>
               <update tableName="item"><column name="note" value="migrated"/><where>id = 2</where></update>"""));
@@ -124,7 +126,8 @@ class MigrationToolsTest {
                       .containsExactly(
                           row(1, "edited", "filled"), row(2, "two", "migrated"),
                           row(4, "unsent", "own"), row(5, "five", "own")));
-      assertThat(hub.query("SELECT * FROM item").get(0).columns()).hasSize(3);
+      assertThatThrownBy(() -> hub.column("SELECT item.old FROM item"))
+          .isInstanceOf(SqlFailure.class);
       assertThat(pair.synchronize(ALL).sentRows()).isZero();
     }
   }

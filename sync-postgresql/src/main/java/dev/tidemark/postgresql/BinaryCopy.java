@@ -29,6 +29,9 @@ final class BinaryCopy {
   // More than any value of a fixed size takes, with its length and the start of its row.
   private static final int HEADROOM = 32;
   private static final byte JSONB_VERSION = 1;
+  // With up to three zeros to fill their last group, so many digits fit a long.
+  private static final int SHORT_DIGITS = 15;
+  private static final int GROUP = 10_000;
 
   private final CopyIn server;
   private final ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
@@ -137,9 +140,31 @@ final class BinaryCopy {
       // No digits and no weight, and a sign that stands for the value.
       int sign = special.isNaN() ? 0xC000 : special > 0 ? 0xD000 : 0xF000;
       buffer.putInt(8).putInt(0).putShort((short) sign).putShort((short) 0);
+    } else if (value instanceof BigDecimal number
+        && number.scale() >= 0
+        && number.precision() <= SHORT_DIGITS) {
+      putShortDecimal(number);
     } else {
       putBytes(ByteConverter.numeric((BigDecimal) value));
     }
+  }
+
+  /** Digits go in groups of four from the point. The driver divides big integers for that. */
+  private void putShortDecimal(BigDecimal number) {
+    int fractionGroups = (number.scale() + 3) / 4;
+    long digits = Math.abs(number.scaleByPowerOfTen(4 * fractionGroups).longValue());
+    int groups = 0;
+    for (long rest = digits; rest > 0; rest /= GROUP) {
+      groups++;
+    }
+    buffer.putInt(8 + 2 * groups).putShort((short) groups);
+    buffer.putShort((short) (groups - fractionGroups - 1));
+    buffer.putShort((short) (number.signum() < 0 ? 0x4000 : 0)).putShort((short) number.scale());
+    int end = buffer.position() + 2 * groups;
+    for (int place = end - 2; digits > 0; place -= 2, digits /= GROUP) {
+      buffer.putShort(place, (short) (digits % GROUP));
+    }
+    buffer.position(end);
   }
 
   private void putBytes(byte[] bytes) throws SQLException {

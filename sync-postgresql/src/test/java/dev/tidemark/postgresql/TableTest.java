@@ -12,11 +12,13 @@ import dev.tidemark.engine.dialect.KeyCounter;
 import dev.tidemark.engine.dialect.RowUpdate;
 import dev.tidemark.engine.dialect.SqlTable;
 import dev.tidemark.engine.dialect.Transactions.Access;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +26,26 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class TableTest extends DialectFixture {
   private static final IndexRange BY_ID = new IndexRange(List.of("id"), List.of(), null);
+
+  @Test
+  void copyKeepsEveryDigitAndTheScaleOfADecimal() {
+    database.execute("CREATE TABLE t (id bigint PRIMARY KEY, v numeric)");
+    Random random = new Random(1);
+    List<Object[]> rows =
+        rows(
+            1,
+            3000,
+            id ->
+                new Object[] {
+                  id,
+                  BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(25))
+                });
+
+    write(connection -> table("t").insert(connection, rows));
+
+    assertThat(database.column("SELECT v::text FROM t ORDER BY id"))
+        .isEqualTo(rows.stream().map(row -> ((BigDecimal) row[1]).toPlainString()).toList());
+  }
 
   /** Counts the pages that statements touch, which unlike their time does not vary. */
   @ParameterizedTest

@@ -17,14 +17,21 @@ final class DecimalForm extends StoredForm<BigDecimal> {
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d{1,4})?");
   private static final int USUAL_SCALE = 20;
+  private static final double MOST_UNITS = Math.pow(10, TypeNames.EXACT_DIGITS);
 
   private final ColumnType type;
   private final boolean asText;
+
+  /** How many of its last digit make 1, or NaN if no float holds that exactly. */
+  private final double unitsInOne;
 
   DecimalForm(ColumnType type, boolean asText) {
     super(BigDecimal.class);
     this.type = type;
     this.asText = asText;
+    boolean hasUnit =
+        type.size() > 0 && type.scale() >= 0 && type.scale() <= TypeNames.EXACT_DIGITS;
+    this.unitsInOne = hasUnit ? Math.pow(10, type.scale()) : Double.NaN;
   }
 
   @Override
@@ -32,7 +39,11 @@ final class DecimalForm extends StoredForm<BigDecimal> {
     if (stored instanceof Long whole) {
       return scaled(BigDecimal.valueOf(whole));
     } else if (stored instanceof Double real && Double.isFinite(real)) {
-      return scaled(meantBy(real));
+      // Of all decimals of 15 digits, only one can be nearest to a float.
+      double units = Math.rint(real * unitsInOne);
+      return Math.abs(units) < MOST_UNITS && units / unitsInOne == real
+          ? BigDecimal.valueOf((long) units, type.scale())
+          : scaled(meantBy(real));
     } else if (stored instanceof String text && NUMBER.matcher(text).matches()) {
       return scaled(new BigDecimal(text));
     }

@@ -16,7 +16,6 @@ import dev.tidemark.engine.dialect.Layout;
 import dev.tidemark.engine.dialect.RowUpdate;
 import dev.tidemark.engine.dialect.SqlTable;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -72,19 +71,20 @@ final class SqliteTable extends SqlTable {
       boolean lock,
       Matches matches)
       throws SQLException {
-    String head = select(all().names());
+    String selected = sql(List.of("all"), () -> columns("t.", all().names()));
     boolean byKey = columns.equals(schema().primaryKey());
+    BitSet found = new BitSet();
     try (Lookup lookup = lookup(connection, layout(columns), probes)) {
-      for (int i = 0; i < probes.size(); i++) {
-        try (ResultSet rows = lookup.statement(head, probes.get(i)).executeQuery()) {
-          for (int found = 0; rows.next(); found++) {
-            if (byKey && found > 0) {
-              throw storedTwice(probes.get(i));
+      lookup.forEach(
+          selected,
+          probes,
+          (probe, rows) -> {
+            if (byKey && found.get(probe)) {
+              throw storedTwice(probes.get(probe));
             }
-            matches.found(i, all().read(rows, 1));
-          }
-        }
-      }
+            found.set(probe);
+            matches.found(probe, all().read(rows, 2));
+          });
     }
   }
 
@@ -183,9 +183,10 @@ final class SqliteTable extends SqlTable {
           }
         }
         if (!names.isEmpty()) {
-          lookup.statement(updateOf(verb, names), keys.get(row), values.toArray()).execute();
+          lookup.write(updateOf(verb, names), keys.get(row), values);
         }
       }
+      lookup.flush();
     }
     check.verify();
   }
@@ -253,8 +254,9 @@ final class SqliteTable extends SqlTable {
     String head = "delete" + from;
     try (Lookup lookup = lookup(connection, key(), keys)) {
       for (@Nullable Object[] key : keys) {
-        lookup.statement(head, key).execute();
+        lookup.write(head, key, List.of());
       }
+      lookup.flush();
     }
   }
 

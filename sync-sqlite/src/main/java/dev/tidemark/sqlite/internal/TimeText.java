@@ -25,6 +25,9 @@ record TimeText(@Nullable LocalDate date, @Nullable LocalTime time, @Nullable Zo
   private static final TimeText UNREADABLE = new TimeText(null, null, null);
   private static final int NANO_DIGITS = 9;
   private static final int SECONDS_END = "00:00:00".length();
+  private static final String USUAL = "0000-00-00 00:00:00.000000000";
+  private static final int DATE_END = USUAL.indexOf(' ');
+  private static final int FRACTION = USUAL.indexOf('.') + 1;
   private static final Pattern TEXT =
       Pattern.compile(
           "(?:(\\d{4}|[+-]\\d{4,9})-(\\d\\d)-(\\d\\d)(?:$|[ T]))?"
@@ -34,22 +37,65 @@ record TimeText(@Nullable LocalDate date, @Nullable LocalTime time, @Nullable Zo
 
   /** Reads text. All parts are null if it is no date or time. */
   static TimeText parse(String text) {
+    try {
+      return isUsual(text) ? parseUsual(text) : parseAny(text);
+    } catch (DateTimeException e) {
+      return UNREADABLE;
+    }
+  }
+
+  // The pattern would take a third of the time that reading a row does.
+  private static boolean isUsual(String text) {
+    int length = text.length();
+    if (length != DATE_END
+        && length != FRACTION - 1
+        && (length <= FRACTION || length > USUAL.length())) {
+      return false;
+    }
+    for (int i = 0; i < length; i++) {
+      char found = text.charAt(i);
+      if (USUAL.charAt(i) == '0' ? (found < '0' || found > '9') : found != USUAL.charAt(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static TimeText parseUsual(String text) {
+    return new TimeText(
+        LocalDate.of(digits(text, 0, 4), digits(text, 5, 2), digits(text, 8, 2)),
+        text.length() == DATE_END
+            ? null
+            : LocalTime.of(
+                digits(text, 11, 2),
+                digits(text, 14, 2),
+                digits(text, 17, 2),
+                digits(text, FRACTION, NANO_DIGITS)),
+        null);
+  }
+
+  /** Reads so many digits, with zeros for those past the end. */
+  private static int digits(String text, int start, int count) {
+    int number = 0;
+    for (int i = start; i < start + count; i++) {
+      number = 10 * number + (i < text.length() ? text.charAt(i) - '0' : 0);
+    }
+    return number;
+  }
+
+  private static TimeText parseAny(String text) {
     Matcher parts = TEXT.matcher(text);
     if (!parts.matches()) {
       return UNREADABLE;
     }
-    try {
-      return new TimeText(
-          parts.group(1) == null
-              ? null
-              : LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3)),
-          parts.group(4) == null
-              ? null
-              : LocalTime.of(number(parts, 4), number(parts, 5), number(parts, 6), nanos(parts)),
-          parts.group(8) == null ? null : ZoneOffset.of(parts.group(8)));
-    } catch (DateTimeException e) {
-      return UNREADABLE;
-    }
+    return new TimeText(
+        parts.group(1) == null
+            ? null
+            : LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3)),
+        parts.group(4) == null
+            ? null
+            : LocalTime.of(number(parts, 4), number(parts, 5), number(parts, 6), nanos(parts)),
+        parts.group(8) == null ? null : ZoneOffset.of(parts.group(8)));
   }
 
   private static int number(Matcher parts, int group) {
@@ -57,11 +103,7 @@ record TimeText(@Nullable LocalDate date, @Nullable LocalTime time, @Nullable Zo
   }
 
   private static int nanos(Matcher parts) {
-    int nanos = number(parts, 7);
-    for (int digits = parts.end(7) - parts.start(7); digits < NANO_DIGITS; digits++) {
-      nanos *= 10;
-    }
-    return nanos;
+    return digits(requireNonNullElse(parts.group(7), ""), 0, NANO_DIGITS);
   }
 
   /** Returns the date and time, with midnight for a date alone. */

@@ -5,6 +5,8 @@ import static dev.tidemark.testkit.TestDatabase.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidemark.api.schema.ColumnType;
+import dev.tidemark.api.schema.ValueKind;
 import dev.tidemark.engine.dialect.CycleWriter;
 import dev.tidemark.engine.dialect.Failure;
 import dev.tidemark.engine.dialect.IndexRange;
@@ -13,10 +15,14 @@ import dev.tidemark.engine.dialect.RowUpdate;
 import dev.tidemark.engine.dialect.SqlTable;
 import dev.tidemark.engine.value.Values;
 import dev.tidemark.testkit.TestDatabase;
+import java.math.BigDecimal;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -96,6 +102,56 @@ class SqliteTableTest {
     assertThat(db.number("select v from t where k = " + stored)).isEqualTo(2);
     file.write(connection -> table.delete(connection, one(key)));
     assertThat(db.count("t")).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          integer             | n
+          int                 | iif(n = 150, 'text', n)
+          text collate nocase | iif(n = 150, cast(x'41ff' as text), n)
+          uuid                | iif(n % 2, randomblob(16), hex(randomblob(16)))
+          date                | iif(n % 2, date(n + 2460000.5), n + 2460000.5)
+          """)
+  void manyKeysFindTheirOwnRows(String type, String key) {
+    db.execute(
+        "create table t (k " + type + " primary key, v int)",
+        "with recursive s(n) as (select 1 union all select n + 1 from s where n < 350)"
+            + (" insert into t select " + key + ", n from s"));
+    SqlTable table = file.table("t");
+    List<Object[]> rows = page(table, List.of(), 1000);
+    db.execute("delete from t where v % 7 = 0");
+    Object[][] found = new Object[rows.size()][];
+
+    List<Object[]> keys = rows.stream().map(table.key()::pick).toList();
+    file.write(c -> table.match(c, List.of("k"), keys, false, (probe, row) -> found[probe] = row));
+
+    assertThat(Arrays.asList(found))
+        .hasSize(350)
+        .containsExactlyElementsOf(
+            rows.stream().map(row -> (Long) row[1] % 7 == 0 ? null : row).toList());
+  }
+
+  @Test
+  void decimalsAndTimesAreReadAsTheyWereWritten() {
+    Random random = new Random(1);
+    for (int i = 0; i < 2_000; i++) {
+      long units = (random.nextLong() % 1_000_000_000_000_000L) >> random.nextInt(50);
+      BigDecimal number = BigDecimal.valueOf(units, random.nextInt(16));
+      DecimalForm form =
+          new DecimalForm(ColumnType.of(ValueKind.DECIMAL, 15, number.scale()), false);
+      assertThat(form.read(number.doubleValue())).isEqualTo(number);
+
+      int nanos = random.nextInt(1_000_000_000) / (i % 2 == 0 ? 1 : 1_000_000) * (i % 3);
+      LocalDateTime time =
+          LocalDateTime.ofEpochSecond(random.nextInt() * 20L, nanos / 2, ZoneOffset.UTC);
+      for (Object text : TimeText.spellings(time, List.of(""))) {
+        assertThat(TimeText.parse((String) text).dateTime()).isEqualTo(time);
+      }
+    }
   }
 
   private List<Object[]> page(SqlTable table, List<Object> start, int rows) {
