@@ -42,10 +42,11 @@ public final class Arbiter {
           mine.time() == theirs.time()
               && (mine.kind() == Version.Kind.TOUCH_UP || theirs.kind() == Version.Kind.TOUCH_UP);
       boolean bothInserted = mine.birth() != null && theirs.birth() != null && !repeated;
-      if (held.deleted() != incoming.deleted()) {
+      if (held.deleted() != incoming.deleted()
+          && (held.deleted() ? mine : theirs).kind() != Version.Kind.TOUCH_UP) {
         // Deleting one of two rows that share a key says nothing about the other.
         return held.deleted() ? Verdict.INCOMING_WINS : Verdict.HELD_WINS;
-      } else if (!held.deleted() && (bothInserted || !sameContent)) {
+      } else if (!held.deleted() && !incoming.deleted() && (bothInserted || !sameContent)) {
         return Verdict.TWO_ROWS;
       }
     }

@@ -40,7 +40,9 @@ final class ExcludedColumns {
    */
   static boolean letThrough(
       Work work, RowPlan plan, Arbiter.Contender held, Arbiter.Contender incoming) {
-    if (plan.stored == null || plan.operation() != RowPlan.Operation.UPDATE) {
+    if (plan.stored == null
+        || plan.stored.earlier().isEmpty()
+        || plan.operation() != RowPlan.Operation.UPDATE) {
       return false;
     }
     TargetTable table = plan.table;

@@ -54,26 +54,45 @@ final class RowWriter {
     return plans.stream().filter(plan -> plan.writes && plan.problem == null).toList();
   }
 
+  /**
+   * Writes the knots in parts. A part that fails is halved until its first bad knot is found, and
+   * the parts after that are as long as the run of good ones before it.
+   */
   private void bisect(List<List<RowPlan>> knots) throws SQLException {
-    work.deadline().check();
-    List<RowPlan> plans = knots.stream().flatMap(List::stream).toList();
-    if (refusalsLeft < 0) {
-      // The pass is about to be stopped and rolled back, so the rest need not be tried.
-      plans.forEach(plan -> plan.problem = lastRefusal);
-      return;
+    int next = 0;
+    int size = knots.size();
+    int goodSince = 0;
+    int suspectsEnd = 0;
+    while (next < knots.size() && refusalsLeft >= 0) {
+      work.deadline().check();
+      int count =
+          next < suspectsEnd
+              ? Math.max(1, (suspectsEnd - next) / 2)
+              : Math.min(size, knots.size() - next);
+      List<RowPlan> plans = flat(knots.subList(next, next + count));
+      SQLException failure = attempt(plans);
+      if (failure == null) {
+        next += count;
+        size = Math.max(size, next - goodSince);
+      } else if (count > 1) {
+        suspectsEnd = next + count;
+      } else {
+        if (plans.size() > 1) {
+          bisectInOrder(Schedule.inOrderOfNeeds(plans, tangle));
+        } else {
+          plans.get(0).problem = problemOf(failure);
+        }
+        size = Math.max(1, next - goodSince);
+        goodSince = ++next;
+        suspectsEnd = next;
+      }
     }
-    SQLException failure = attempt(plans);
-    if (failure == null) {
-      return;
-    }
-    if (knots.size() > 1) {
-      bisect(knots.subList(0, knots.size() / 2));
-      bisect(knots.subList(knots.size() / 2, knots.size()));
-    } else if (plans.size() > 1) {
-      bisectInOrder(Schedule.inOrderOfNeeds(plans, tangle));
-    } else {
-      plans.get(0).problem = problemOf(failure);
-    }
+    // The pass is about to be stopped and rolled back, so any that are left need not be tried.
+    flat(knots.subList(next, knots.size())).forEach(plan -> plan.problem = lastRefusal);
+  }
+
+  private static List<RowPlan> flat(List<List<RowPlan>> knots) {
+    return knots.stream().flatMap(List::stream).toList();
   }
 
   /** One bad row must not hold back all that it is tangled with, only those that need it. */
@@ -124,7 +143,7 @@ final class RowWriter {
     SQLException failure = null;
     for (Schedule.Swap swap : Schedule.swapsToTry(work, plans, tangle)) {
       try {
-        work.tx().atomically(() -> new Schedule(work, plans, tangle, swap).run());
+        work.tx().atomically(() -> Schedule.write(work, plans, tangle, swap));
         return null;
       } catch (SQLException e) {
         if (!work.dialect().transactions().classify(e).blamesRows()) {

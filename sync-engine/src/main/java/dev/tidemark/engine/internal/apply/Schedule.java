@@ -32,16 +32,29 @@ final class Schedule {
   private final Map<RowPlan, List<RowPlan>> dependents = new HashMap<>();
   private final Map<RowPlan, Integer> waits = new HashMap<>();
 
-  Schedule(Work work, List<RowPlan> plans, Tangle tangle, Swap swap) {
+  private Schedule(Work work, List<RowPlan> plans, Tangle tangle, Swap swap) {
     this.work = work;
     this.swap = swap;
     this.statements = new Statements(work);
     this.pending = new LinkedHashSet<>(plans);
+    for (RowPlan plan : plans) {
+      List<Need> needs = new ArrayList<>(tangle.needsOf(plan));
+      needs.removeIf(need -> !pending.contains(need.other()));
+      open.put(plan, needs);
+    }
+  }
+
+  static void write(Work work, List<RowPlan> plans, Tangle tangle, Swap swap) throws SQLException {
     if (tangle.hasNeeds()) {
-      for (RowPlan plan : plans) {
-        List<Need> needs = new ArrayList<>(tangle.needsOf(plan));
-        needs.removeIf(need -> !pending.contains(need.other()));
-        open.put(plan, needs);
+      new Schedule(work, plans, tangle, swap).run();
+      return;
+    }
+    Statements statements = new Statements(work);
+    for (RowPlan.Operation operation : RowPlan.Operation.values()) {
+      List<RowPlan> alike = plans.stream().filter(plan -> plan.operation() == operation).toList();
+      for (List<RowPlan> run : RowPlan.byTable(alike).values()) {
+        work.deadline().check();
+        statements.write(run, false);
       }
     }
   }
@@ -98,7 +111,7 @@ final class Schedule {
     return need instanceof Need.UniqueValue && need.other().after != null;
   }
 
-  void run() throws SQLException {
+  private void run() throws SQLException {
     // A set-based update takes its rows in any order, so a chain of unique values is undone too.
     cut(
         (plan, need) ->
@@ -124,7 +137,7 @@ final class Schedule {
 
   /** Removes some needs, by having rows take a step between. */
   private void cut(BiPredicate<RowPlan, Need> chosen) throws SQLException {
-    for (RowPlan plan : open.isEmpty() ? Set.<RowPlan>of() : pending) {
+    for (RowPlan plan : pending) {
       for (Iterator<Need> needs = needsOf(plan).iterator(); needs.hasNext(); ) {
         Need need = needs.next();
         if (pending.contains(need.other()) && chosen.test(plan, need)) {
@@ -180,7 +193,7 @@ final class Schedule {
   private void countWaits() {
     waits.clear();
     dependents.clear();
-    for (RowPlan plan : open.isEmpty() ? Set.<RowPlan>of() : pending) {
+    for (RowPlan plan : pending) {
       for (Need need : needsOf(plan)) {
         if (pending.contains(need.other())) {
           waits.merge(plan, 1, Integer::sum);

@@ -206,7 +206,7 @@ public final class Sealer {
   /** Returns whether the other history may have sent this very insert, under a key that it drew. */
   private boolean mayBeRepeated(Fold fold) {
     return afterFork
-        && fold.wasBorn()
+        && (fold.wasBorn() || fold.cameAndWent())
         && table.schema().keyColumns().stream().anyMatch(key -> key.generation().isIdentity());
   }
 

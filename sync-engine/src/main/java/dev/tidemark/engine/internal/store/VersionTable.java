@@ -13,12 +13,14 @@ import dev.tidemark.engine.internal.slice.EarlierVersion;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The versions of one table's changed rows. A row that has none has the table's baseline. */
 public final class VersionTable {
   private static final List<String> BY_SLOT = List.of("slot", "row_key");
+  private static final int MANY_KEYS = 256;
 
   private final SqlTable table;
 
@@ -41,7 +43,7 @@ public final class VersionTable {
   /** Returns the version of each key, or null where there is none. */
   public @Nullable RowVersion[] find(Connection connection, List<RowKey> keys) throws SQLException {
     @Nullable RowVersion[] found = new RowVersion[keys.size()];
-    if (!keys.isEmpty()) {
+    if (!keys.isEmpty() && !hasNoneAmong(connection, keys)) {
       table.match(
           connection,
           schema().primaryKey(),
@@ -50,6 +52,18 @@ public final class VersionTable {
           (probe, row) -> found[probe] = decode(row, keys.get(probe)));
     }
     return found;
+  }
+
+  /** New rows mostly have rising numbers, and then one question saves a look-up for each. */
+  private boolean hasNoneAmong(Connection connection, List<RowKey> keys) throws SQLException {
+    if (keys.size() < MANY_KEYS || !keys.stream().allMatch(key -> key.stored() instanceof Long)) {
+      return false;
+    }
+    long least = (Long) Collections.min(keys).stored();
+    List<@Nullable Object> before = least == Long.MIN_VALUE ? List.of() : List.of(least - 1);
+    return new Pager(table, schema().primaryKey(), before, Collections.max(keys).stored())
+        .next(connection, 1)
+        .isEmpty();
   }
 
   /** Walks the versions in the order in which they were made, past a slot or a slot and key. */
