@@ -25,7 +25,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "benchmarks",
-    subcommands = {TenantsCommand.class, ChartCommand.class},
+    subcommands = {TenantsCommand.class, MicroCommand.class, ChartCommand.class},
     sortOptions = false,
     showDefaultValues = true,
     usageHelpWidth = 100,

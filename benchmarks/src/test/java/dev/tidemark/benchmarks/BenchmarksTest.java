@@ -47,7 +47,7 @@ class BenchmarksTest {
   void everyWorkloadEndsWithBothSidesEqual() {
     assertThat(run("-d", "h2", "-w", "all", "-c", "floor,tidemark")).as("%s", err).isZero();
     for (Workload workload : Workload.values()) {
-      if (workload.unit() != Unit.PERCENT && workload != Workload.SNAPSHOT) {
+      if (workload.unit() != Unit.PERCENT) {
         assertThat(out.toString())
             .containsPattern(workload.label() + " +\\| tidemark +\\| +[-\\d]");
       }

@@ -2,6 +2,7 @@ package dev.tidemark.api;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tidemark.api.protocol.LargeBytes;
 import dev.tidemark.api.schema.Names;
 import dev.tidemark.api.schema.ValueKind;
 import java.util.ArrayList;
@@ -28,7 +29,9 @@ public record Row(List<String> columns, List<@Nullable Object> values) {
     InvalidSettingException.check(
         columns.size() == values.size(), "A row needs one value for each column.");
     columns = List.copyOf(columns);
-    values = Collections.unmodifiableList(new ArrayList<>(values));
+    List<@Nullable Object> copy = new ArrayList<>(values);
+    copy.replaceAll(LargeBytes::inMemory);
+    values = Collections.unmodifiableList(copy);
   }
 
   /** Returns the value of a column. */

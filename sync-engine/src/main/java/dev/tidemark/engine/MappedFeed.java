@@ -7,6 +7,7 @@ import dev.tidemark.api.protocol.Change;
 import dev.tidemark.api.protocol.ChangeFeed;
 import dev.tidemark.api.protocol.Dot;
 import dev.tidemark.api.protocol.FeedHeader;
+import dev.tidemark.api.protocol.LargeBytes;
 import dev.tidemark.api.protocol.Unchanged;
 import dev.tidemark.api.protocol.ValueNeededException;
 import dev.tidemark.api.schema.Names;
@@ -82,7 +83,7 @@ final class MappedFeed implements ChangeFeed {
     List<@Nullable Object> values = new ArrayList<>(change.values());
     String fault = null;
     for (Map.Entry<Integer, TableMapping.Transform> each : pair.transforms().entrySet()) {
-      Object value = values.get(each.getKey());
+      Object value = LargeBytes.inMemory(values.get(each.getKey()));
       TableMapping.Transform transform = each.getValue();
       UnaryOperator<Object> function =
           to == Side.REMOTE && transform.inverse() != null

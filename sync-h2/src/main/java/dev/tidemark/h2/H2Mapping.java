@@ -1,10 +1,12 @@
 package dev.tidemark.h2;
 
+import dev.tidemark.api.protocol.LargeBytes;
 import dev.tidemark.api.schema.Column;
 import dev.tidemark.api.schema.ValueKind;
 import dev.tidemark.engine.dialect.ColumnMapping;
 import dev.tidemark.engine.value.MisfitException;
 import java.math.BigDecimal;
+import java.sql.Blob;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -26,11 +28,13 @@ final class H2Mapping extends ColumnMapping {
   private final String declaration;
   private final boolean decimalFloat;
   private final boolean array;
+  private final boolean blob;
 
   private H2Mapping(Column column) {
     super(column);
     this.declaration = column.type().declaration().toUpperCase(Locale.ROOT);
     this.decimalFloat = declaration.startsWith("DECFLOAT");
+    this.blob = declaration.startsWith("BINARY LARGE OBJECT") && column.kind() == ValueKind.BINARY;
     this.array = H2Types.ARRAY.matcher(declaration).find();
   }
 
@@ -43,6 +47,10 @@ final class H2Mapping extends ColumnMapping {
 
   @Override
   public Object fit(Object value) throws MisfitException {
+    int most = column().type().size();
+    if (blob && value instanceof LargeBytes large && (most == 0 || large.length() <= most)) {
+      return large;
+    }
     Object fitted = super.fit(value);
     if (decimalFloat && fitted instanceof BigDecimal number) {
       String digits = declaration.replaceAll("\\D", "");
@@ -80,7 +88,10 @@ final class H2Mapping extends ColumnMapping {
 
   @Override
   public @Nullable Object read(ResultSet rows, int index) throws SQLException {
-    if (!decimalFloat) {
+    if (blob) {
+      Blob content = rows.getBlob(index);
+      return content == null ? null : SpooledBlob.read(content);
+    } else if (!decimalFloat) {
       return super.read(rows, index);
     }
     String text = rows.getString(index);
@@ -95,7 +106,11 @@ final class H2Mapping extends ColumnMapping {
   @Override
   public void bind(PreparedStatement statement, int index, @Nullable Object value)
       throws SQLException {
-    super.bind(statement, index, array && value != null ? elements((String) value) : value);
+    if (value instanceof LargeBytes large) {
+      statement.setBinaryStream(index, large.open(), large.length());
+    } else {
+      super.bind(statement, index, array && value != null ? elements((String) value) : value);
+    }
   }
 
   private static @Nullable Object[] elements(String json) throws SQLException {

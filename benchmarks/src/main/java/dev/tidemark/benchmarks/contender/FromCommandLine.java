@@ -2,6 +2,7 @@ package dev.tidemark.benchmarks.contender;
 
 import dev.tidemark.benchmarks.database.Pair;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
 
 /** The {@code tidemark} command: each step starts a JVM, and a first load provisions too. */
 final class FromCommandLine implements Contender {
+  private static final int ROWS_DIFFER = 5;
   private static final Pattern PASSWORD = Pattern.compile("[&;]password=([^&;]*)");
 
   @Override
@@ -40,12 +42,23 @@ final class FromCommandLine implements Contender {
 
       @Override
       public void sync(Changes changes) throws Exception {
-        run("sync", pair.memberUrl(), pair.hubUrl(), "--quiet");
+        run(0, "sync", pair.memberUrl(), pair.hubUrl(), "--quiet");
       }
 
       @Override
       public Step cleanup(Changes deletes) {
-        return () -> run("cleanup", pair.hubUrl(), "--retention=0s");
+        return () -> run(0, "cleanup", pair.hubUrl(), "--retention=0s");
+      }
+
+      @Override
+      public void verify(Changes differing) throws Exception {
+        run(ROWS_DIFFER, "verify", pair.memberUrl(), pair.hubUrl());
+      }
+
+      @Override
+      public Step snapshot(Path folder) throws Exception {
+        run(0, "snapshot", "write", pair.hubUrl(), folder.toString());
+        return () -> run(0, "snapshot", "fill", pair.memberUrl(), folder.toString());
       }
 
       @Override
@@ -53,7 +66,7 @@ final class FromCommandLine implements Contender {
     };
   }
 
-  private static void run(String... words) throws IOException, InterruptedException {
+  private static void run(int exit, String... words) throws IOException, InterruptedException {
     Map<String, String> secrets = new HashMap<>();
     List<String> arguments = new ArrayList<>();
     for (String word : words) {
@@ -65,6 +78,6 @@ final class FromCommandLine implements Contender {
       }
       arguments.add(password.replaceAll(""));
     }
-    Jvm.run(List.of(), dev.tidemark.cli.Tidemark.class, arguments, secrets, line -> {});
+    new Jvm(List.of(), dev.tidemark.cli.Tidemark.class, secrets).run(arguments, exit, line -> {});
   }
 }

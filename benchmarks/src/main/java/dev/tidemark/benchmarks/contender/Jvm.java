@@ -10,21 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Starts JVMs on this one's class path. */
-public final class Jvm {
-  private Jvm() {}
-
-  /**
-   * Runs a class to its end, and shows each line of its output to a listener as it comes.
-   *
-   * @param secrets its environment, which unlike its arguments no list of processes shows
-   */
-  public static void run(
-      List<String> options,
-      Class<?> main,
-      List<String> arguments,
-      Map<String, String> secrets,
-      Consumer<String> listener)
+/**
+ * A JVM on this one's class path.
+ *
+ * @param secrets its environment, which unlike its arguments no list of processes shows
+ */
+public record Jvm(List<String> options, Class<?> main, Map<String, String> secrets) {
+  /** Runs it to its end, and shows each line of its output to a listener as it comes. */
+  public void run(List<String> arguments, int expectedExit, Consumer<String> listener)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -41,7 +34,7 @@ public final class Jvm {
         output.append(line).append('\n');
       }
     }
-    if (process.waitFor() != 0) {
+    if (process.waitFor() != expectedExit) {
       throw new IllegalStateException("The new JVM failed: " + output);
     }
   }

@@ -6,7 +6,10 @@ import dev.tidemark.api.SyncProvider;
 import dev.tidemark.benchmarks.database.Pair;
 import dev.tidemark.benchmarks.shape.Table;
 import dev.tidemark.engine.SyncOrchestrator;
+import dev.tidemark.engine.snapshot.SnapshotWriter;
+import dev.tidemark.engine.snapshot.SyncSnapshot;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 
 /** Two providers and their orchestrator. */
@@ -70,6 +73,16 @@ final class TidemarkLink implements Link {
   @Override
   public Step cleanup(Changes deletes) {
     return () -> expect("tombstones", deletes, hub.cleanUp(Duration.ZERO).purgedTombstones());
+  }
+
+  @Override
+  public Step snapshot(Path folder) {
+    SnapshotWriter.of(hub, scope).writeTo(folder);
+    return () -> {
+      try (SyncSnapshot snapshot = SyncSnapshot.in(folder)) {
+        snapshot.fill(member, scope);
+      }
+    };
   }
 
   @Override

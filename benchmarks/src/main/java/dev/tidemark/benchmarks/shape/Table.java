@@ -115,7 +115,9 @@ public record Table(
 
   public String insert(int rows) {
     String row = "(" + list(columns(), column -> "?") + ")";
-    return "INSERT INTO " + name + " VALUES " + String.join(", ", Collections.nCopies(rows, row));
+    return "INSERT INTO %s (%s) VALUES %s"
+        .formatted(
+            name, list(columns(), Column::name), String.join(", ", Collections.nCopies(rows, row)));
   }
 
   public String insertKey() {

@@ -23,9 +23,20 @@ public final class NewJvm {
 
   enum Task {
     /** Timed from the launch of the process to the end of an idle sync. */
-    IDLE_SYNC,
-    /** Timed like any first load, in a heap of 256 MB. */
-    LOAD_IN_SMALL_HEAP
+    IDLE_SYNC(""),
+    /** Timed like any first load. */
+    LOAD_IN_SMALL_HEAP("256m"),
+    LOAD_IN_TINY_HEAP("128m");
+
+    private final String heap;
+
+    Task(String heap) {
+      this.heap = heap;
+    }
+
+    List<String> options() {
+      return heap.isEmpty() ? List.of() : List.of("-Xmx" + heap, "-XX:+ExitOnOutOfMemoryError");
+    }
   }
 
   private NewJvm() {}
@@ -34,19 +45,18 @@ public final class NewJvm {
       throws IOException, InterruptedException {
     List<Double> figures = new ArrayList<>();
     long launch = System.nanoTime();
-    Jvm.run(
-        task == Task.IDLE_SYNC ? List.of() : List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError"),
-        NewJvm.class,
-        List.of(task.name(), pair.product().name(), pair.shape().name(), contender.name()),
-        Map.of(HUB, pair.hubUrl(), MEMBER, pair.memberUrl()),
-        line -> {
-          if (line.startsWith(DONE)) {
-            figures.add(
-                task == Task.IDLE_SYNC
-                    ? (System.nanoTime() - launch) / 1e9
-                    : Double.parseDouble(line.substring(DONE.length())));
-          }
-        });
+    new Jvm(task.options(), NewJvm.class, Map.of(HUB, pair.hubUrl(), MEMBER, pair.memberUrl()))
+        .run(
+            List.of(task.name(), pair.product().name(), pair.shape().name(), contender.name()),
+            0,
+            line -> {
+              if (line.startsWith(DONE)) {
+                figures.add(
+                    task == Task.IDLE_SYNC
+                        ? (System.nanoTime() - launch) / 1e9
+                        : Double.parseDouble(line.substring(DONE.length())));
+              }
+            });
     return figures.get(0);
   }
 

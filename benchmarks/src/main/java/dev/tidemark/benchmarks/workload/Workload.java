@@ -40,7 +40,8 @@ public enum Workload {
   NO_CHANGE_LARGE(LIMITS, Syncs::noChangeAfterMany),
   RECONCILE_TRAFFIC(LIMITS, Comparisons::firstSyncTraffic, Unit.PERCENT),
   VERIFY_TRAFFIC(LIMITS, Comparisons::verifyTraffic, Unit.PERCENT),
-  SMALL_HEAP(LIMITS, Loads::inSmallHeap);
+  SMALL_HEAP(LIMITS, Loads::inSmallHeap),
+  HUGE_VALUE(LIMITS, HugeValue::load);
 
   private final Suite suite;
   private final Measure measure;
@@ -89,8 +90,8 @@ public enum Workload {
     return switch (this) {
       // A process for each step would time little but the start of a JVM.
       case LOAD, CHANGES -> true;
-      case DELETES, CONFLICTS, RECONCILE, VERIFY, CLEANUP -> !contender.isPeer();
-      case PROVISION, PROVISION_EMPTY ->
+      case DELETES, CONFLICTS, SNAPSHOT, RECONCILE, VERIFY, CLEANUP -> !contender.isPeer();
+      case PROVISION, PROVISION_EMPTY, HUGE_VALUE ->
           !contender.isPeer() && !contender.isExternal() && !(contender instanceof Floor);
       default -> !contender.isExternal() && (suite == GOALS || !contender.isPeer());
     };

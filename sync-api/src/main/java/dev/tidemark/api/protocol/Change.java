@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param version its version
  * @param deleted whether the row is gone
  * @param values its values in the order of the {@link TableSelection}, or its key alone if it is
- *     gone; not copied, so never to be changed
+ *     gone; not copied, so never to be changed. Bytes may be {@link LargeBytes}
  * @param fault why the receiver must park it rather than apply it, or null
  */
 public record Change(

@@ -1,5 +1,6 @@
 package dev.tidemark.engine.value;
 
+import dev.tidemark.api.protocol.LargeBytes;
 import dev.tidemark.api.schema.ColumnType;
 import dev.tidemark.api.schema.ValueKind;
 import java.time.LocalDate;
@@ -124,7 +125,7 @@ public final class Conversions {
   }
 
   private static byte[] bytes(Object value, int size) throws MisfitException {
-    byte[] bytes = as(byte[].class, value);
+    byte[] bytes = value instanceof LargeBytes large ? large.bytes() : as(byte[].class, value);
     if (size > 0 && bytes.length > size) {
       throw new MisfitException("is " + bytes.length + " bytes long");
     }

@@ -1,5 +1,6 @@
 package dev.tidemark.engine.value;
 
+import dev.tidemark.api.protocol.LargeBytes;
 import dev.tidemark.api.schema.Column;
 import dev.tidemark.api.schema.ValueKind;
 import java.math.BigDecimal;
@@ -20,6 +21,11 @@ public final class Values {
 
   /** Returns whether two values of one column are the same. Trailing zeros do not count. */
   public static boolean same(@Nullable Object one, @Nullable Object other) {
+    if ((one instanceof LargeBytes && other instanceof byte[])
+        || (one instanceof byte[] && other instanceof LargeBytes)) {
+      return sizeOf(new Object[] {one}) == sizeOf(new Object[] {other})
+          && Objects.deepEquals(LargeBytes.inMemory(one), LargeBytes.inMemory(other));
+    }
     return (one instanceof BigDecimal a && other instanceof BigDecimal b)
         ? a.compareTo(b) == 0
         : Objects.deepEquals(one, other);
@@ -55,7 +61,7 @@ public final class Values {
           finite
               ? new BigDecimal(a.toString()).compareTo(new BigDecimal(b.toString()))
               : Double.compare(a.doubleValue(), b.doubleValue()));
-    } else if (one instanceof byte[] a && other instanceof byte[] b) {
+    } else if (LargeBytes.inMemory(one) instanceof byte[] a && other instanceof byte[] b) {
       return Optional.of(Arrays.compareUnsigned(a, b));
     } else if (one.getClass() == other.getClass()
         && asKey(one) instanceof Comparable<?> comparable) {
@@ -101,6 +107,8 @@ public final class Values {
         size += text.length();
       } else if (value instanceof byte[] bytes) {
         size += bytes.length;
+      } else if (value instanceof LargeBytes large) {
+        size += large.length();
       }
     }
     return size;

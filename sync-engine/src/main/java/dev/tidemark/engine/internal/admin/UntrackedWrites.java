@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.admin;
 
+import dev.tidemark.api.protocol.LargeBytes;
 import dev.tidemark.api.protocol.Unchanged;
 import dev.tidemark.api.schema.Column;
 import dev.tidemark.engine.dialect.Capture;
@@ -67,7 +68,7 @@ final class UntrackedWrites {
       int length =
           row[i] instanceof String text
               ? text.length()
-              : row[i] instanceof byte[] bytes ? bytes.length : 0;
+              : LargeBytes.inMemory(row[i]) instanceof byte[] bytes ? bytes.length : 0;
       if (length > LONGEST_KEPT && !table.capture().watched().contains(columns.get(i).name())) {
         copy[i] = new Unchanged(Hashes.ofValue(row[i]));
       }

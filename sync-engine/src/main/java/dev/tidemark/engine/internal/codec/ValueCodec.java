@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.codec;
 
+import dev.tidemark.api.protocol.LargeBytes;
 import dev.tidemark.api.protocol.Unchanged;
 import dev.tidemark.engine.value.Values;
 import java.math.BigDecimal;
@@ -59,6 +60,8 @@ final class ValueCodec {
     } else if (value instanceof byte[] bytes) {
       out.count(BINARY);
       out.bytes(bytes);
+    } else if (value instanceof LargeBytes large) {
+      write(out, large.bytes());
     } else if (value instanceof Unchanged unchanged) {
       out.count(UNCHANGED);
       out.fixed(unchanged.hash());
