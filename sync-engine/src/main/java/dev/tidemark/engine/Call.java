@@ -27,7 +27,7 @@ record Call(Replica local, Replica remote, Scope scope, Settings settings, RunCl
           boolean progressed = told != null && told.madeProgress() && settings.retries > 0;
           attempt = progressed ? 0 : attempt;
           if (!e.isTransient() || attempt >= settings.retries) {
-            throw e;
+            throw told == null ? e : told.forHost();
           }
           LOG.debug("Retrying after {}", e.getClass().getSimpleName());
           clock.backOff(attempt, told == null ? Duration.ZERO : told.after());

@@ -11,6 +11,7 @@ import dev.tidemark.api.protocol.IdentityTakenException;
 import dev.tidemark.api.protocol.Mark;
 import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.protocol.ReplicaState;
+import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.api.protocol.Terms;
 import dev.tidemark.engine.internal.plan.SyncPlan;
 import java.util.HashSet;
@@ -173,6 +174,10 @@ final class Handshake {
 
   /** One identity on both sides is a database and its copy, or the same database twice. */
   private void tellApart(Mark shared) {
+    // If both have gone on since the copy, only one that is shown the other's mark can tell where.
+    if (!shared.replica().equals(idOf(remote.greet(asked, null, shared, deadline)))) {
+      return;
+    }
     local.renewIdentity(deadline);
     Mark now = remote.greet(asked, null, null, deadline).mark();
     if (now == null || !now.replica().equals(shared.replica())) {
@@ -184,18 +189,39 @@ final class Handshake {
   /** Returns whether the remote side is known to have the history that the local side remembers. */
   private boolean isVouchedFor(Link link) {
     Mark remembered = link.local().state().peerMark();
-    return remembered == null
-        || remembered.equals(link.remote().mark())
-        || confirmed.contains(remembered);
+    // First, since an endpoint believes only a mark that it has given out.
+    if (remembered != null
+        && !remembered.equals(link.remote().mark())
+        && !confirmed.contains(remembered)) {
+      return false;
+    }
+    Mark hearsay = hearsay(link.local(), link.remote());
+    if (hearsay != null && confirmed.add(hearsay)) {
+      remote.greet(asked, link.local().mark().replica(), hearsay, deadline);
+      return false;
+    }
+    return true;
+  }
+
+  /** Returns a tick of one side that it has not reached, and that the other has heard of. */
+  private static @Nullable Mark hearsay(Link.End by, Link.End of) {
+    ReplicaId replica = of.mark().replica();
+    long tick = 0;
+    for (TableState table : by.state().tables().values()) {
+      tick = Math.max(tick, table.knowledge().tickOf(replica));
+    }
+    return tick > of.mark().tick() ? new Mark(replica, tick, 0) : null;
   }
 
   private boolean keepsIdentity(Link link) {
-    Mark remembered = link.remote().state().peerMark();
-    if (remembered == null
+    return keepsIdentity(link, link.remote().state().peerMark())
+        && keepsIdentity(link, hearsay(link.remote(), link.local()));
+  }
+
+  private boolean keepsIdentity(Link link, @Nullable Mark remembered) {
+    return remembered == null
         || remembered.equals(link.local().mark())
-        || !confirmed.add(remembered)) {
-      return true;
-    }
-    return local.confirmHistory(remembered, deadline);
+        || !confirmed.add(remembered)
+        || local.confirmHistory(remembered, link.remote().mark().replica(), deadline);
   }
 }

@@ -87,8 +87,9 @@ final class Pass {
 
   /**
    * An acknowledgement is sent once and may be lost, and the source would never learn otherwise.
+   * Returns whether there was one to repeat.
    */
-  void repeatLostAcknowledgement() {
+  boolean repeatLostAcknowledgement() {
     Map<Long, List<TableName>> unheard = new HashMap<>();
     for (TablePair pair : pairs) {
       TableState source = link.table(from, pair);
@@ -104,6 +105,7 @@ final class Pass {
             source
                 .replica()
                 .acknowledge(source.scope(), link.end(to).mark().replica(), tables, tick));
+    return !unheard.isEmpty();
   }
 
   Receipt run(Function<TablePair, ConflictResolver> resolvers, Predicate<TablePair> listsInserts) {

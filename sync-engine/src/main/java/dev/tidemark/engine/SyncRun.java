@@ -4,6 +4,7 @@ import dev.tidemark.api.ConflictResolver;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.Side;
 import dev.tidemark.api.SyncResult;
+import dev.tidemark.api.TableResult;
 import dev.tidemark.api.protocol.Receipt;
 import dev.tidemark.api.protocol.ReplicaState;
 import dev.tidemark.api.protocol.Share;
@@ -11,7 +12,9 @@ import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.engine.internal.plan.SyncPlan;
 import dev.tidemark.engine.internal.plan.TablePair;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The passes that one sync takes. */
 final class SyncRun {
@@ -24,6 +27,7 @@ final class SyncRun {
   private final RunClock clock;
   private final Handshake handshake;
   private final Tally tally = new Tally();
+  private boolean worked;
 
   SyncRun(Call call) {
     this.scope = call.scope();
@@ -34,15 +38,25 @@ final class SyncRun {
 
   /** Syncs, and returns what this and all earlier runs have done. */
   SyncResult run() {
-    SyncPlan plan = runPasses();
-    return tally.result(scope, plan, clock.elapsed());
-  }
-
-  private SyncPlan runPasses() {
     Link link = handshake.open();
     Map<String, ConflictResolver> resolvers = resolversByTable(link.plan());
+    Optional<List<TableResult>> idle = worked ? Optional.empty() : IdleLinks.recall(link);
+    if (idle.isPresent()) {
+      return new SyncResult(
+          scope.name(), idle.get(), List.of(), link.plan().leftOut(), clock.elapsed());
+    }
+    SyncResult result = tally.result(scope, runPasses(link, resolvers), clock.elapsed());
+    if (!worked) {
+      IdleLinks.remember(link, result.tables());
+    }
+    return result;
+  }
+
+  private SyncPlan runPasses(Link first, Map<String, ConflictResolver> resolvers) {
+    Link link = first;
     tally.start(link);
     if (Backfills.run(link, settings, clock)) {
+      worked = true;
       link = handshake.open();
     }
     Side receiver = firstReceiver(link);
@@ -57,6 +71,7 @@ final class SyncRun {
         Pass pass = new Pass(link, receiver, settings, clock);
         stale = !pass.isIdle();
         if (stale) {
+          worked = true;
           Receipt receipt =
               pass.run(
                   pair -> resolvers.getOrDefault(pair.name(), settings.resolver),
@@ -66,7 +81,7 @@ final class SyncRun {
           remoteNow = receiver == Side.REMOTE ? receipt.state() : null;
           moved = true;
         } else {
-          pass.repeatLostAcknowledgement();
+          worked |= pass.repeatLostAcknowledgement();
         }
       }
       receiver = receiver.other();

@@ -82,7 +82,15 @@ final class Transfer {
 
   /** Visits the changes that the feed would bring, and applies none. */
   void peek(BiConsumer<TablePair, Change> visitor) {
-    try (ChangeFeed feed = source.replica().read(readRequest(true), deadline)) {
+    try {
+      peek(readRequest(true, false), visitor);
+    } catch (ValueNeededException e) {
+      peek(readRequest(true, true), visitor);
+    }
+  }
+
+  private void peek(ReadRequest request, BiConsumer<TablePair, Change> visitor) {
+    try (ChangeFeed feed = source.replica().read(request, deadline)) {
       Feeds.forEach(feed, deadline, (change, table) -> visitor.accept(pairs.get(table), change));
     }
   }
@@ -110,7 +118,7 @@ final class Transfer {
   private Receipt run(Function<TablePair, ConflictResolver> resolvers, boolean wholeRows) {
     long start = System.nanoTime();
     SyncDirection direction = to == Side.REMOTE ? SyncDirection.UPLOAD : SyncDirection.DOWNLOAD;
-    ChangeFeed read = read(readRequest(wholeRows));
+    ChangeFeed read = read(readRequest(wholeRows, wholeRows));
     long opened = System.nanoTime();
     FeedHeader header = read.header();
     ProgressMeter meter = new ProgressMeter(direction, pairs, header, settings.progress);
@@ -163,8 +171,11 @@ final class Transfer {
     }
   }
 
-  private ReadRequest readRequest(boolean wholeRows) {
-    boolean reslice = isChanges() && pairs.stream().anyMatch(this::cursorDoesNotTellSlice);
+  private ReadRequest readRequest(boolean wholeRows, boolean withKeys) {
+    boolean reslice =
+        isChanges()
+            && pairs.stream()
+                .anyMatch(pair -> withKeys ? link.isSlice(to, pair) : cursorDoesNotTellSlice(pair));
     if (reslice) {
       repeatAcknowledgements();
     }

@@ -56,7 +56,8 @@ final class Verifier {
                   + due.get(0)));
     }
     long compared =
-        new Comparison(link, call.settings(), call.clock()).run(link.plan().pairs(), this::take);
+        new Comparison(link, call.settings(), call.clock())
+            .run(link.plan().pairs().stream().filter(link::canCompare).toList(), this::take);
     return new Verification(
         call.scope().name(), compared, differing, named, unsynced, call.clock().elapsed());
   }

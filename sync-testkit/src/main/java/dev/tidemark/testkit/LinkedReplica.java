@@ -112,6 +112,11 @@ record LinkedReplica(Replica target, LinkEvents events) implements Replica {
   }
 
   @Override
+  public boolean confirmHistory(Mark remembered, @Nullable ReplicaId peer, Deadline deadline) {
+    return call(Call.CONFIRM_HISTORY, () -> target.confirmHistory(remembered, peer, deadline));
+  }
+
+  @Override
   public boolean remembers(Mark mark) {
     return target.remembers(mark);
   }

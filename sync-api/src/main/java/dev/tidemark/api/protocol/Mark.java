@@ -8,7 +8,7 @@ import dev.tidemark.api.ReplicaId;
  *
  * @param replica the replica
  * @param tick one of its ticks
- * @param stamp the random number that it drew with that tick
+ * @param stamp the random number that it drew with that tick, or 0 if that is not known
  * @param signature by which an endpoint tells the marks that it gave out from made-up ones, or 0
  */
 public record Mark(ReplicaId replica, long tick, long stamp, long signature) {

@@ -40,7 +40,7 @@ public interface Replica {
         remembered == null
             || state.mark() == null
             || remembered.equals(state.mark())
-            || confirmHistory(remembered, deadline);
+            || confirmHistory(remembered, peer, deadline);
     return confirmed ? state : state(scope, peer);
   }
 
@@ -113,6 +113,11 @@ public interface Replica {
    * replica was restored or copied, and has now taken a new identity.
    */
   boolean confirmHistory(Mark remembered, Deadline deadline);
+
+  /** The same, naming the peer. What that had read tells how much of the history they share. */
+  default boolean confirmHistory(Mark remembered, @Nullable ReplicaId peer, Deadline deadline) {
+    return confirmHistory(remembered, deadline);
+  }
 
   /** Returns what {@link #confirmHistory} would, but changes nothing. False if it cannot tell. */
   default boolean remembers(Mark mark) {

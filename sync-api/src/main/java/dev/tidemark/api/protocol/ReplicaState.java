@@ -1,5 +1,6 @@
 package dev.tidemark.api.protocol;
 
+import dev.tidemark.api.Knowledge;
 import dev.tidemark.api.schema.TableName;
 import java.util.List;
 import java.util.Map;
@@ -28,5 +29,14 @@ public record ReplicaState(
         .map(tables::get)
         .anyMatch(
             table -> table == null || table.hasUnsealedChanges() || table.changedTick() > tick);
+  }
+
+  /** Returns what it has seen of every table. */
+  public Knowledge knowledge() {
+    return tables.values().stream()
+        .map(TableState::knowledge)
+        .distinct()
+        .reduce(Knowledge::meet)
+        .orElse(Knowledge.EMPTY);
   }
 }

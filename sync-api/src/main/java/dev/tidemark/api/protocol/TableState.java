@@ -45,6 +45,33 @@ public record TableState(
     long slice,
     long sliceCursor) {
 
+  /**
+   * Returns the state of a simple store's table, in which every row has a version of its own and
+   * nothing is parked, purged or filtered.
+   */
+  public static TableState ofVersionedRows(
+      long changedTick, long cursor, Knowledge knowledge, Load load) {
+    Knowledge none = Knowledge.EMPTY;
+    return new TableState(
+        false,
+        changedTick,
+        cursor,
+        changedTick,
+        knowledge,
+        none,
+        none,
+        0,
+        false,
+        load,
+        0,
+        0,
+        Set.of(),
+        Set.of(),
+        false,
+        0,
+        0);
+  }
+
   /** Returns whether a receiver in the given state still needs this table's baseline rows. */
   public boolean hasBaselineFor(TableState receiver) {
     return baselineTick > receiver.cursor && !receiver.knowledge.covers(baseline);

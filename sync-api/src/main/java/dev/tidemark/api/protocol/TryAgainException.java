@@ -1,5 +1,7 @@
 package dev.tidemark.api.protocol;
 
+import dev.tidemark.api.StoreException;
+import dev.tidemark.api.SyncBusyException;
 import dev.tidemark.api.SyncException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,14 @@ public final class TryAgainException extends SyncException {
     return any
         ? new TryAgainException(String.valueOf(getMessage()), getCause(), after, true)
         : this;
+  }
+
+  /** Returns what a host is told once the tries are used up. */
+  public SyncException forHost() {
+    String message = String.valueOf(getMessage());
+    return after.isZero()
+        ? new StoreException(message, getCause(), true)
+        : new SyncBusyException(message, getCause());
   }
 
   @Override

@@ -147,7 +147,12 @@ final class JdbcReplica implements Replica {
 
   @Override
   public boolean confirmHistory(Mark remembered, Deadline deadline) {
-    return Restores.confirm(database, remembered, deadline);
+    return confirmHistory(remembered, null, deadline);
+  }
+
+  @Override
+  public boolean confirmHistory(Mark remembered, @Nullable ReplicaId peer, Deadline deadline) {
+    return Restores.confirm(database, remembered, peer, deadline);
   }
 
   @Override

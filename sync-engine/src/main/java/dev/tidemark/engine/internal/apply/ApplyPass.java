@@ -83,7 +83,10 @@ public final class ApplyPass {
     }
   }
 
-  /** Applies a batch or, in atomic mode, all that are left. Returns the receipt after the last. */
+  /**
+   * Applies a batch or, in atomic mode, all that are left. Returns the receipt after the last, or
+   * at a pause.
+   */
   private Optional<Receipt> transaction(Transaction tx, Batch first, ChangeFeed feed)
       throws SQLException {
     if (!tx.ledger().id.equals(request.receiver())) {
@@ -111,7 +114,7 @@ public final class ApplyPass {
     if (batch.last()) {
       tx.makeDurable(); // The source will count its changes as delivered.
     }
-    return batch.last()
+    return batch.last() || feed.isPaused()
         ? Optional.of(
             new Receipt(tables.stream().map(table -> table.receipt(tx.ledger())).toList(), hasNews))
         : Optional.empty();

@@ -23,6 +23,7 @@ final class Repairs {
 
   static void apply(Work work, TargetTable table, List<RowPlan> plans) throws SQLException {
     HeldRows.load(work, table, plans);
+    Claims.limit(work, table, plans);
     Map<RowKey, Standing> standings =
         table.slice == null ? Map.of() : work.slicer().standings(table.name(), RowPlan.keys(plans));
     Trail.Writer notices = work.tx().database().ledgers().trail().writer(work.tx(), table.tracked);

@@ -1,0 +1,87 @@
+package dev.tidemark.http.internal.server;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.tidemark.api.ColumnRules;
+import dev.tidemark.api.Scope;
+import dev.tidemark.api.ScopeException;
+import dev.tidemark.api.ScopeTable;
+import dev.tidemark.api.protocol.ScopeSchema;
+import dev.tidemark.api.protocol.Shelf;
+import dev.tidemark.api.schema.TableName;
+import dev.tidemark.api.schema.TableSchema;
+import dev.tidemark.engine.internal.codec.Allowance;
+import dev.tidemark.engine.internal.store.Hashes;
+import dev.tidemark.engine.internal.wire.Wire;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The tables and columns that the host has agreed to serve of a scope. */
+record Publication(Map<TableName, Set<String>> columns) {
+
+  static Publication of(ScopeSchema schema) {
+    return new Publication(
+        schema.tables().stream()
+            .collect(toMap(TableSchema::name, table -> Set.copyOf(table.columnNames()))));
+  }
+
+  static Optional<Publication> latest(Shelf shelf, Scope scope) {
+    return shelf.parts(nameFor(scope)).stream()
+        .max(Long::compare)
+        .flatMap(last -> shelf.get(nameFor(scope), last))
+        .map(frame -> Wire.unpack(Publication.class, frame, Allowance.UNLIMITED));
+  }
+
+  void store(Shelf shelf, Scope scope) {
+    while (!latest(shelf, scope).equals(Optional.of(this))) {
+      shelf.add(nameFor(scope), shelf.parts(nameFor(scope)).size(), Wire.pack(this), false);
+    }
+  }
+
+  // A host that lists other tables or columns has thereby said what to serve.
+  private static String nameFor(Scope scope) {
+    record Listing(boolean all, Map<String, ColumnRules> tables) {}
+    Map<String, ColumnRules> tables = new HashMap<>();
+    scope.tables().forEach(table -> tables.put(table.name(), table.columns()));
+    long listing = Hashes.of(Wire.encode(new Listing(scope.includesAllTables(), tables)));
+    return "published/" + listing + "/" + scope.name();
+  }
+
+  /** Returns the scope without what has been added since, given all that it finds now. */
+  Scope narrow(Scope scope, ScopeSchema found) {
+    Map<TableName, ScopeTable> listed = View.listedIn(scope, found);
+    boolean all =
+        scope.includesAllTables()
+            && found.tables().stream().map(TableSchema::name).allMatch(columns::containsKey);
+    Map<String, ScopeTable> tables = new LinkedHashMap<>();
+    scope.tables().forEach(table -> tables.put(table.name(), table));
+    for (TableSchema table : found.tables()) {
+      Set<String> published = columns.get(table.name());
+      ScopeTable rules =
+          listed.getOrDefault(table.name(), ScopeTable.named(table.name().toString()));
+      if (published == null) {
+        tables.remove(rules.name());
+        continue;
+      }
+      String[] added =
+          table.columnNames().stream()
+              .filter(name -> !published.contains(name))
+              .toArray(String[]::new);
+      if (added.length > 0) {
+        tables.put(rules.name(), rules.excludeColumns(added));
+      } else if (!all) {
+        tables.put(rules.name(), rules);
+      }
+    }
+    if (tables.isEmpty() && !all) {
+      throw new ScopeException(
+          scope.name(),
+          List.of("The endpoint serves none of its tables yet. Call its publishSchema."));
+    }
+    return new Scope(scope.name(), all, List.copyOf(tables.values()), scope.parameters());
+  }
+}
