@@ -47,10 +47,7 @@ final class Loan {
     InvocationHandler handler =
         (self, method, arguments) ->
             switch (method.getName()) {
-              case "equals" ->
-                  Proxy.isProxyClass(arguments[0].getClass())
-                      && Proxy.getInvocationHandler(self)
-                          .equals(Proxy.getInvocationHandler(arguments[0]));
+              case "equals" -> self == arguments[0];
               case "hashCode", "toString" -> method.invoke(target);
               default -> call(target, method, arguments, sql);
             };
