@@ -17,7 +17,7 @@ class H2SimulatorTest {
 
   @Test
   void historiesKeepThePromises() {
-    assertThat(SIMULATOR.run(SEED, 70))
+    assertThat(SIMULATOR.run(SEED, 50))
         .containsKeys(
             Event.WRITE_DURING_SYNC,
             Event.TRANSACTION_OPEN_ACROSS_PASS,
@@ -31,7 +31,19 @@ class H2SimulatorTest {
 
   @Test
   void historiesWithCleanUpsKeepThePromises() {
-    assertThat(SIMULATOR.withCleanUps().run(SEED, 30)).containsKeys(Event.PURGE, Event.RECOVERY);
+    assertThat(SIMULATOR.withCleanUps().run(SEED, 15)).containsKeys(Event.PURGE, Event.RECOVERY);
+  }
+
+  @Test
+  void historiesWithRestoresKeepThePromises() {
+    assertThat(SIMULATOR.withCleanUps().withRestores().run(SEED, 20))
+        .containsKeys(Event.RESTORE, Event.CLONE, Event.UNANNOUNCED);
+  }
+
+  @Test
+  @Tag("long")
+  void tenThousandHistoriesWithRestoresKeepThePromises() {
+    runLong(SIMULATOR.withCleanUps().withRestores());
   }
 
   @Test

@@ -15,6 +15,9 @@ import dev.tidemark.api.SyncDirection;
 import dev.tidemark.testkit.TestDatabase;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Scopes that leave columns out. */
 abstract class ColumnSubsetsTopic extends Topic {
@@ -192,6 +195,132 @@ abstract class ColumnSubsetsTopic extends Topic {
     sync(wide);
     assertThat(wide.rows(PRICES)).containsExactly(row(1, 11, "hub"), row(2, 20, "two"));
     assertIdle(pair(), narrow);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void columnThatOnlyOthersSyncCausesNeitherSyncNorConflict(boolean filtered) {
+    Scope narrow =
+        filtered ? prices(t -> t.excludeColumns("note").where(column("id").lessThan(9))) : NARROW;
+    TestDatabase wide = newMember();
+    hub.execute(PRICE, FILL);
+    pair().synchronize(narrow);
+    sync(wide);
+
+    for (int round = 1; round <= 2; round++) {
+      hub.update("UPDATE price SET note = ? WHERE id = 1", "hub " + round);
+      wide.update("UPDATE price SET note = ? WHERE id = 2", "wide " + round);
+      sync(wide);
+      assertIdle(pair(), narrow);
+
+      member.execute("UPDATE price SET v = v + 1");
+      assertThat(pair().synchronize(narrow).conflictCount() + sync(wide).conflictCount()).isZero();
+    }
+
+    assertThat(wide.rows(PRICES)).containsExactly(row(1, 12, "hub 2"), row(2, 22, "wide 2"));
+    assertThatReplicas(hub, wide).haveEqualRows("price");
+    assertIdle(pair(), narrow);
+  }
+
+  @Test
+  void editOfASharedColumnStillArrivesAndConflictsBehindOneThatIsLeftOut() {
+    TestDatabase wide = newMember();
+    hub.execute(PRICE, FILL);
+    pair().synchronize(NARROW);
+    hub.execute("UPDATE price SET v = v + 1");
+    sync(wide);
+    hub.execute("UPDATE price SET note = 'hub'");
+    member.execute("UPDATE price SET v = 0 WHERE id = 1");
+
+    assertThat(pair().synchronize(NARROW).conflictCount()).isOne();
+
+    assertThat(member.column("SELECT v FROM price ORDER BY id")).containsExactly(11L, 21L);
+  }
+
+  @Test
+  void narrowMembersDeleteConflictsWithAnEditThatOthersSync() {
+    TestDatabase wide = newMember();
+    hub.execute(PRICE, FILL);
+    pair().synchronize(NARROW);
+    sync(wide);
+    wide.execute("UPDATE price SET note = 'wide' WHERE id = 1");
+    sync(wide);
+    member.execute("DELETE FROM price WHERE id = 1");
+
+    assertThat(pair().synchronize(NARROW).conflictCount()).isOne();
+
+    assertThat(member.count("price")).isEqualTo(2);
+  }
+
+  @Test
+  void eachOfTwoNarrowScopesGetsTheEditsOfItsOwnColumn() {
+    Scope notes = Scope.builder("notes").table("price", t -> t.excludeColumns("v")).build();
+    TestDatabase other = newMember();
+    hub.execute(PRICE, FILL);
+    pair().synchronize(NARROW);
+    between(other, hub).synchronize(notes);
+
+    member.execute("UPDATE price SET v = 11 WHERE id = 1");
+    other.execute("UPDATE price SET note = 'other'");
+    assertThat(pair().synchronize(NARROW).conflictCount()).isZero();
+    assertThat(between(other, hub).synchronize(notes).conflictCount()).isZero();
+    pair().synchronize(NARROW);
+    hub.execute("UPDATE price SET v = 21 WHERE id = 2");
+
+    assertIdle(between(other, hub), notes);
+    assertThat(pair().synchronize(NARROW).downloadedRows()).isOne();
+    assertThat(hub.rows(PRICES)).containsExactly(row(1, 11, "other"), row(2, 21, "other"));
+  }
+
+  @Test
+  void editThatWasPendingWhenTheScopesCameToDifferStillArrives() {
+    hub.execute(PRICE, FILL);
+    pair().synchronize(NARROW);
+    hub.execute("UPDATE price SET v = NULL WHERE id = 1");
+
+    sync(newMember());
+    pair().synchronize(NARROW);
+
+    assertThat(member.column("SELECT v FROM price ORDER BY id")).containsExactly(null, 20L);
+  }
+
+  @Test
+  void wideningCatchesUpOnTheEditsThatWerePassedOver() {
+    TestDatabase wide = newMember();
+    start(PRICE, FILL);
+    pair().synchronize(NARROW);
+    wide.execute("UPDATE price SET note = 'wide'");
+    sync(wide);
+    assertIdle(pair(), NARROW);
+    member.execute("UPDATE price SET v = 11, note = NULL WHERE id = 1");
+
+    assertThat(sync().conflictCount()).isZero();
+    member.execute("UPDATE price SET note = 'mine' WHERE id = 2");
+
+    assertThat(syncStar()).isZero();
+    assertThat(hub.rows(PRICES)).containsExactly(row(1, 11, "wide"), row(2, 20, "mine"));
+    assertConverged("price");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"BOTH", "DOWNLOAD"})
+  void wideningReachesAMemberBelowThatOnlyDownloads(SyncDirection aboveIt) {
+    Scope wide = prices(t -> t.direction(aboveIt));
+    Scope download = prices(t -> t.direction(SyncDirection.DOWNLOAD));
+    onBoth(PRICE);
+    hub.execute(FILL);
+    pair().synchronize(prices(t -> t.direction(aboveIt).excludeColumns("note")));
+    TestDatabase phone = newMember();
+    between(phone, member).synchronize(download);
+
+    pair().synchronize(wide);
+    between(phone, member).synchronize(download);
+    assertThat(phone.rows(PRICES)).containsExactly(row(1, 10, "one"), row(2, 20, "two"));
+
+    hub.execute("UPDATE price SET v = 11 WHERE id = 1");
+    assertThat(pair().synchronize(wide).conflictCount()).isZero();
+    between(phone, member).synchronize(download);
+    assertThatReplicas(hub, member, phone).haveEqualRows("price");
   }
 
   @Test

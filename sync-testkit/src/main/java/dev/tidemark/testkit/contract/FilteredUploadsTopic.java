@@ -3,12 +3,17 @@ package dev.tidemark.testkit.contract;
 import static dev.tidemark.api.Filter.column;
 import static dev.tidemark.testkit.TestDatabase.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidemark.api.ApplyMode;
 import dev.tidemark.api.Conflict;
 import dev.tidemark.api.Resolution;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.SyncResult;
+import dev.tidemark.engine.SyncOrchestrator;
+import dev.tidemark.testkit.FaultyLink;
+import dev.tidemark.testkit.TestDatabase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -169,6 +174,33 @@ abstract class FilteredUploadsTopic extends SliceTopic {
     assertThat(Stream.concat(turnedAway(hub).stream(), turnedAway(member).stream()))
         .containsExactly("foreign");
     assertHolds(member, SEVEN, 1, 2, 4, 11, 12, 21, 22, 31, 32);
+  }
+
+  @Test
+  void errorNamesNoRowThatAnotherTenantsBrokenUploadLeftBehind() {
+    Scope own =
+        Scope.builder("own")
+            .table("doc", t -> t.where(column("rep").equalToParameter("rep")))
+            .build();
+    String doc = "CREATE TABLE doc (id {int} PRIMARY KEY, rep {int}, v {int}%s)";
+    TestDatabase other = newMember();
+    hub.execute(doc.formatted(" CHECK (v > 0)"));
+    List.of(member, other).forEach(each -> each.execute(doc.formatted("")));
+    sync(own.withParameter("rep", 8));
+    sync(other, own.withParameter("rep", 7));
+    member.execute("INSERT INTO doc VALUES (4711, 8, 0), (4712, 8, 1), (4713, 8, 1)");
+    SyncOrchestrator broken =
+        over(linkToHub().failAfterBatches(2))
+            .withApplyMode(ApplyMode.BATCHED)
+            .withBatchBytes(ROW_BY_ROW);
+    assertThatThrownBy(() -> broken.synchronize(own.withParameter("rep", 8)))
+        .hasMessageContaining(FaultyLink.MESSAGE);
+    other.execute("INSERT INTO doc VALUES (4999, 7, 0)");
+
+    assertThatThrownBy(
+            () -> between(other, hub).withFailureLimit(0).synchronize(own.withParameter("rep", 7)))
+        .hasMessageContaining("4999")
+        .hasMessageNotContaining("4711");
   }
 
   @Test

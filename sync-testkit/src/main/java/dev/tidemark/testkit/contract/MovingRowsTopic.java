@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.api.Scope;
+import dev.tidemark.api.SyncDirection;
 import dev.tidemark.engine.SyncOrchestrator;
 import dev.tidemark.testkit.FaultyLink;
 import dev.tidemark.testkit.TestDatabase;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows that enter and leave a member's slice, and the rows that follow them. */
 abstract class MovingRowsTopic extends SliceTopic {
@@ -95,6 +98,69 @@ abstract class MovingRowsTopic extends SliceTopic {
         "DELETE FROM orders WHERE id > 11", "DELETE FROM customer WHERE id > 1");
 
     assertThat(tapped(SEVEN)).containsOnly(2L, 12L, 22L, 32L);
+    assertHolds(member, SEVEN, 1, 11, 21, 31);
+  }
+
+  @Test
+  void childDeletedJustBeforeItsParentEntersIsNeverHeardOf() {
+    startAsSeven();
+    member.execute("UPDATE customer SET v = 'mine' WHERE id = 1");
+    hub.execute("DELETE FROM remark WHERE id = 33", "UPDATE customer SET rep = 7 WHERE id = 3");
+
+    // The upload seals the customers before the download seals the remarks.
+    assertThat(tapped(SEVEN)).contains(23L).doesNotContain(33L);
+    assertHolds(member, SEVEN, 1, 2, 3, 11, 12, 13, 21, 22, 23, 31, 32);
+  }
+
+  @Test
+  void rowThatIsTheMembersOnlyWithinATransactionIsNeverHeardOf() {
+    startAsSeven();
+    hub.inTransaction(
+        sql ->
+            sql.execute(
+                "UPDATE customer SET rep = 7 WHERE id = 3",
+                "UPDATE customer SET rep = 9 WHERE id = 3"));
+
+    assertThat(tapped(SEVEN)).isEmpty();
+  }
+
+  @Test
+  void childDeletedWhileItsParentIsAwayAndBackIsNotLeftBehind() {
+    startAsSeven();
+    hub.execute(
+        "UPDATE customer SET rep = 8 WHERE id = 2",
+        "DELETE FROM remark WHERE id = 32",
+        "UPDATE customer SET rep = 7 WHERE id = 2");
+
+    sync(SEVEN);
+
+    assertHolds(member, SEVEN, 1, 2, 11, 12, 21, 22, 31);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void childrenThatAMemberBelowPutsUnderAnEvictedParentAreTurnedAway(boolean purged) {
+    startAsSeven();
+    TestDatabase phone = newMember();
+    SyncOrchestrator below = between(phone, member);
+    below.synchronize(ALL);
+    phone.execute(
+        "INSERT INTO orders VALUES (16, 2, 'new')",
+        "INSERT INTO entry VALUES (26, 16, 'newer')",
+        "UPDATE orders SET up = 2, v = 'moved' WHERE id = 11");
+    hub.execute("UPDATE customer SET rep = 8 WHERE id = 2");
+    sync(SEVEN);
+    if (purged) {
+      below.withDirection(SyncDirection.DOWNLOAD).synchronize(ALL);
+      Threads.sleep(25);
+      member.provider().cleanUp(Duration.ZERO);
+    }
+
+    assertThat(below.synchronize(ALL).parkedRows()).isZero();
+
+    assertThat(turnedAway(member)).containsExactlyInAnyOrder("new", "newer", "moved");
+    sync(SEVEN);
+    assertThatReplicas(member, phone).haveEqualRows(TABLES);
     assertHolds(member, SEVEN, 1, 11, 21, 31);
   }
 

@@ -73,6 +73,11 @@ record WatchedReplica(Node node, Replica target, Meeting meeting) implements Rep
   }
 
   @Override
+  public boolean confirmHistory(Mark remembered, @Nullable ReplicaId peer, Deadline deadline) {
+    return target.confirmHistory(remembered, peer, deadline);
+  }
+
+  @Override
   public void renewIdentity(Deadline deadline) {
     target.renewIdentity(deadline);
   }

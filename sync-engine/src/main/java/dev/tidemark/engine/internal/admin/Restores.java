@@ -68,10 +68,6 @@ public final class Restores {
     return false;
   }
 
-  public static boolean confirm(Database database, Mark remembered, Deadline deadline) {
-    return confirm(database, remembered, null, deadline);
-  }
-
   // The peer's mark has only ever moved along one history, so what it read here is part of that.
   private static long lastReadBy(Transaction tx, @Nullable ReplicaId peer) throws SQLException {
     if (peer == null) {

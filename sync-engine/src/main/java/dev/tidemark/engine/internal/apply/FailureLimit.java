@@ -29,24 +29,30 @@ final class FailureLimit {
       return;
     }
     TargetTable worst = Collections.max(tables, Comparator.comparingLong(failures));
+    // Another member's row, and any reason, may name a row outside this member's filter.
+    boolean discreet = work.request().slice() != 0 && work.side() == Side.REMOTE;
     Parking.Cursor entries = work.parking().entries(worst.tracked);
     Optional<ParkedEntry> example = Optional.empty();
-    while (example.isEmpty()) {
+    while (example.isEmpty() && entries.hasNext()) {
       example =
           entries.next(work.connection()).stream()
               .filter(entry -> List.of(failing).contains(entry.state()))
+              .filter(entry -> !discreet || entry.source().equals(work.source()))
               .findFirst();
     }
+    String one =
+        example
+            .map(
+                entry ->
+                    " One is row %s: %s"
+                        .formatted(
+                            worst.keyRow(entry.key()),
+                            discreet ? "the remote side refused it." : entry.reason()))
+            .orElse("");
     throw new TooManyFailuresException(
         ("More than %d rows could not be applied, most of them in table %s, so the pass was stopped."
-                + " One is row %s: %s Mend the cause, or raise the failure limit to park them all.")
-            .formatted(
-                limit,
-                worst.name(),
-                worst.keyRow(example.get().key()), // The reason may name a row outside the filter.
-                work.request().slice() != 0 && work.side() == Side.REMOTE
-                    ? "the remote side refused it."
-                    : example.get().reason()));
+                + "%s Mend the cause, or raise the failure limit to park them all.")
+            .formatted(limit, worst.name(), one));
   }
 
   /** Marks the rows that have failed in this pass as parked. They count against no later one. */

@@ -5,8 +5,10 @@ import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.protocol.Change;
 import dev.tidemark.api.protocol.Dot;
 import dev.tidemark.api.protocol.Mark;
+import dev.tidemark.api.protocol.ValueNeededException;
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.api.schema.TableName;
+import dev.tidemark.engine.internal.slice.EarlierVersion;
 import dev.tidemark.engine.internal.slice.SliceSearch;
 import dev.tidemark.engine.internal.slice.Standing;
 import dev.tidemark.engine.internal.store.ParkedEntry;
@@ -30,12 +32,14 @@ final class SliceNews {
   private final SourceTable table;
   private final ReplicaId member;
   private final long cursor;
+  private final Set<Integer> columns;
   private final List<RowKey> evictions = new ArrayList<>();
 
   SliceNews(SourceTable table, SliceSearch search, ReplicaId member) throws SQLException {
     this.table = table;
     this.member = member;
     this.cursor = table.request.cursor();
+    this.columns = EarlierVersion.columnsBehind(table.tracked, table.request.selection().columns());
     TableName name = table.tracked.name();
     List<List<Object>> held = table.request.heldKeys();
     if (table.wantsEveryRow()) {
@@ -47,8 +51,8 @@ final class SliceNews {
       search.noticed(name, member).forEach(standing -> noticed.put(standing.key(), standing));
       search.touched(name).stream()
           .filter(standing -> !noticed.containsKey(standing.key()))
-          .forEach(this::follow);
-      noticed.values().forEach(this::follow);
+          .forEach(standing -> follow(standing, standing.wasCertainlyIn()));
+      noticed.values().forEach(standing -> follow(standing, true));
     }
     evict();
   }
@@ -65,7 +69,7 @@ final class SliceNews {
     search.standings(name, unwanted).forEach(this::remove);
   }
 
-  private void follow(Standing standing) {
+  private void follow(Standing standing, boolean mayKnowKey) {
     RowVersion version = standing.version();
     boolean own = version != null && member.equals(version.cameFrom());
     if (standing.isIn()) {
@@ -74,6 +78,10 @@ final class SliceNews {
         rows.add(standing);
       }
     } else if (version == null || !version.deleted() || !own) {
+      if (!mayKnowKey) {
+        throw new ValueNeededException(
+            "Only the member can tell which rows of table " + table.tracked.name() + " it holds.");
+      }
       remove(standing);
     }
   }
@@ -91,7 +99,9 @@ final class SliceNews {
 
   private boolean hasChanged(Standing standing) {
     RowVersion version = standing.version();
-    return version != null && version.tick() > cursor && !member.equals(version.cameFrom());
+    return version != null
+        && version.isUnsentTo(member, cursor)
+        && version.seenThrough(columns).isUnsentTo(member, cursor);
   }
 
   // A row that is parked here is still the member's own, and has not been refused.

@@ -32,15 +32,6 @@ public final class History {
     this.table = table;
   }
 
-  static long stampAfter(long previous, long now) {
-    return (Math.max(now, previous >> RUN_BITS) << RUN_BITS)
-        | ThreadLocalRandom.current().nextLong(1, RUN);
-  }
-
-  void add(Connection connection, Mark mark) throws SQLException {
-    table.insert(connection, Rows.of(mark.tick(), mark.stamp()));
-  }
-
   /** Stamps the ledger's new tick. Times never fall, even if the clock is set back. */
   void add(Connection connection, Ledger ledger, long now) throws SQLException {
     Mark last = lastIssued;

@@ -61,13 +61,7 @@ final class Play implements AutoCloseable {
   private void take(Step step) {
     if (step instanceof Step.Write write) {
       tap.look(sites.get(write.node()));
-      writer
-          .write(sites.get(write.node()), write)
-          .filter(
-              key ->
-                  write.operation() == Step.Operation.MOVE
-                      || write.operation() == Step.Operation.INSERT)
-          .ifPresent(tap::moved);
+      writer.write(sites.get(write.node()), write);
       tap.look(sites.get(write.node()));
     } else if (step instanceof Step.Sync sync) {
       sync(sync);

@@ -12,18 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/**
- * Listens on every link for a key or a stamp that was never the member's to know.
- *
- * <p>It allows the one thing that the engine cannot rule out. Writes between two seals have no
- * order, so a child that left a parent just before that parent entered a slice may have been in the
- * slice too, and the member is told to remove its key.
- */
+/** Listens on every link for a key or a stamp that was never the member's to know. */
 final class Tap {
   private final List<Site> sites;
   private final Map<Site, Set<Object>> known = new HashMap<>();
-  private final Map<Object, Set<Object>> parents = new HashMap<>();
-  private final Set<Object> moved = new HashSet<>();
+
   private final List<String> leaks = new ArrayList<>();
 
   Tap(List<Site> sites) {
@@ -36,30 +29,11 @@ final class Tap {
     for (Site above = site; above != null; above = above.parent) {
       learn(above, held); // It may upload any of them.
     }
-    held.forEach(
-        (key, row) -> {
-          Object parent = row.get("ref");
-          if (parent != null) {
-            parents.computeIfAbsent(key, unused -> new HashSet<>()).add(parent);
-          }
-        });
     for (Site member : sites) {
       if (site.equals(member.parent)) {
         learn(member, site.rowsOf(member.recentReps));
       }
     }
-  }
-
-  synchronized void moved(long key) {
-    moved.add(key);
-  }
-
-  private boolean hadParentThatMoved(Site member, Object key) {
-    return parents.getOrDefault(key, Set.of()).stream()
-        .anyMatch(
-            parent ->
-                (moved.contains(parent) && knownTo(member).contains(parent))
-                    || hadParentThatMoved(member, parent));
   }
 
   private void learn(Site site, Map<Long, Row> rows) {
@@ -78,9 +52,7 @@ final class Tap {
           look(member);
           look(requireNonNull(member.parent));
         }
-        if (!mayKnow(member, change.values())
-            && !(change.deleted()
-                && hadParentThatMoved(member, requireNonNull(change.values().get(0))))) {
+        if (!mayKnow(member, change.values())) {
           leaks.add(member + " heard " + change.values());
         }
       }

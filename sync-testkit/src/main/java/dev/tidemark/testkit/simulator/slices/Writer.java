@@ -33,8 +33,7 @@ final class Writer {
     }
   }
 
-  /** Returns the key that it wrote, if there was one to write. */
-  Optional<Long> write(Site site, Step.Write write) {
+  void write(Site site, Step.Write write) {
     Map<Long, Row> rows = site.rows();
     Table table = write.table();
     Long parent =
@@ -50,7 +49,6 @@ final class Writer {
                   .formatted(
                       site, write.operation(), table, key, now == null ? "gone" : now.values()));
         });
-    return found;
   }
 
   private void write(
