@@ -3,6 +3,7 @@ package dev.tidemark.h2;
 import dev.tidemark.api.schema.Column;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.api.schema.TableSchema;
+import dev.tidemark.api.schema.ValueKind;
 import dev.tidemark.engine.dialect.Capture;
 import dev.tidemark.engine.dialect.Catalog;
 import dev.tidemark.engine.dialect.ColumnMapping;
@@ -20,7 +21,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.h2.api.ErrorCode;
 
 /** H2 2.x. */
 final class H2Dialect implements Dialect {
@@ -29,6 +29,7 @@ final class H2Dialect implements Dialect {
   private final Transactions transactions = new H2Transactions();
 
   private volatile Map<TableName, Catalog.Table> tables = Map.of();
+  private volatile boolean emptyTextIsNull;
 
   @Override
   public String product() {
@@ -55,8 +56,7 @@ final class H2Dialect implements Dialect {
     try {
       return Jdbc.query(connection, Routine.CATALOG_STAMP.call(), row -> row.getString(1));
     } catch (SQLException e) {
-      if (e.getErrorCode() == ErrorCode.SCHEMA_NOT_FOUND_1
-          || e.getErrorCode() == ErrorCode.FUNCTION_NOT_FOUND_1) {
+      if (Routine.isMissing(e)) {
         return new Object(); // Not provisioned, so the catalog is read each time.
       }
       throw e;
@@ -67,12 +67,14 @@ final class H2Dialect implements Dialect {
   public Catalog readCatalog(Connection connection) throws SQLException {
     Catalog catalog = new H2Catalog(connection).read();
     tables = catalog.tables();
+    emptyTextIsNull = Jdbc.queryLong(connection, "select case when '' is null then 1 end") == 1;
     return catalog;
   }
 
   @Override
   public ColumnMapping mapping(Column column) {
-    return H2Mapping.of(column);
+    boolean isText = column.kind() == ValueKind.TEXT || column.kind() == ValueKind.CHAR;
+    return emptyTextIsNull && isText ? new NonEmptyText(column) : H2Mapping.of(column);
   }
 
   @Override

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** H2's transactions. */
 final class H2Transactions implements Transactions {
 
+  private static final long LONGEST_WAIT_MILLIS = 2000;
+
   // Only SNAPSHOT gives one cut across tables; H2's REPEATABLE READ fixes each on first use.
   @Override
   public Restore prepare(Connection connection, Access access) throws SQLException {
@@ -23,16 +25,40 @@ final class H2Transactions implements Transactions {
         access == Access.SNAPSHOT
             ? Constants.TRANSACTION_SNAPSHOT
             : Connection.TRANSACTION_READ_COMMITTED;
-    connection.setAutoCommit(access == Access.PEEK);
-    // Last, since nothing would undo it after a failure here.
-    if (before != wanted) {
-      connection.setTransactionIsolation(wanted);
-    }
-    return () -> {
-      if (before != wanted) {
-        connection.setTransactionIsolation(before);
+    long hostsWait =
+        access == Access.WRITE ? Jdbc.queryLong(connection, "select lock_timeout()") : 0;
+    Restore restore =
+        () -> {
+          if (hostsWait > LONGEST_WAIT_MILLIS) {
+            limitWaits(connection, hostsWait);
+          }
+          if (before != wanted) {
+            connection.setTransactionIsolation(before);
+          }
+        };
+    try {
+      if (hostsWait > LONGEST_WAIT_MILLIS) {
+        limitWaits(connection, LONGEST_WAIT_MILLIS);
       }
-    };
+      connection.setAutoCommit(access == Access.PEEK);
+      if (before != wanted) {
+        connection.setTransactionIsolation(wanted);
+      }
+    } catch (SQLException e) {
+      restore.run();
+      throw e;
+    }
+    return restore;
+  }
+
+  private static void limitWaits(Connection connection, long millis) throws SQLException {
+    try {
+      Jdbc.queryLong(connection, Routine.LIMIT_WAITS.call(), millis);
+    } catch (SQLException e) {
+      if (!Routine.isMissing(e)) {
+        throw e;
+      }
+    }
   }
 
   @Override

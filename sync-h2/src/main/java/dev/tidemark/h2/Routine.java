@@ -1,13 +1,16 @@
 package dev.tidemark.h2;
 
 import dev.tidemark.h2.internal.Routines;
+import java.sql.SQLException;
 import java.util.Collections;
+import org.h2.api.ErrorCode;
 
 /** The functions of {@link Routines}, as SQL knows them. */
 enum Routine {
   CATALOG_STAMP("catalogStamp", 0),
   FILLED_LOGS("filledLogs", 0),
   FLUSH("flush", 0),
+  LIMIT_WAITS("limitWaits", 1),
   MUTE("mute", 1),
   OVERWRITE("overwrite", 0),
   BLOCKS_OTHERS("blocksOthers", 0),
@@ -22,6 +25,12 @@ enum Routine {
   Routine(String method, int parameters) {
     this.method = method;
     this.parameters = parameters;
+  }
+
+  /** Returns whether a call failed because the database is not provisioned. */
+  static boolean isMissing(SQLException error) {
+    return error.getErrorCode() == ErrorCode.SCHEMA_NOT_FOUND_1
+        || error.getErrorCode() == ErrorCode.FUNCTION_NOT_FOUND_1;
   }
 
   String qualifiedName() {

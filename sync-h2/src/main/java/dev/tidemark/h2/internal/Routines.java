@@ -12,15 +12,17 @@ import org.h2.engine.Right;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.ExpressionVisitor;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.mvstore.db.Store;
 import org.h2.result.Row;
 import org.h2.result.SearchRow;
 import org.h2.schema.Sequence;
 import org.h2.table.Table;
 import org.h2.value.Value;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a sync needs of H2 and cannot get through SQL without committing or being an administrator.
- * An empty schema name stands for the session's.
+ * An empty schema name, which Oracle mode makes null, stands for the session's.
  */
 public final class Routines {
   public static final int PASS = 0;
@@ -51,7 +53,18 @@ public final class Routines {
   }
 
   public static int flush(Connection connection) {
-    session(connection).getDatabase().getStore().flush();
+    Store store = session(connection).getDatabase().getStore();
+    store.flush();
+    if (store.getMvStore().isPersistent()) {
+      // A flush finds nothing to do if the background writer has begun. This waits for it to end.
+      store.getMvStore().executeFilestoreOperation(() -> {});
+    }
+    return 0;
+  }
+
+  /** Sets the session's lock time-out. The SET statement would count as a change of the catalog. */
+  public static int limitWaits(Connection connection, int millis) {
+    session(connection).setLockTimeout(millis);
     return 0;
   }
 
@@ -173,11 +186,12 @@ public final class Routines {
         .orElseThrow();
   }
 
-  private static Table table(SessionLocal session, String schema, String name, int right) {
+  private static Table table(
+      SessionLocal session, @Nullable String schema, String name, int right) {
     Table table =
         session
             .getDatabase()
-            .getSchema(schema.isEmpty() ? session.getCurrentSchemaName() : schema)
+            .getSchema(schema == null || schema.isEmpty() ? session.getCurrentSchemaName() : schema)
             .getTableOrView(session, name);
     session.getUser().checkTableRight(table, right);
     return table;
