@@ -174,6 +174,10 @@ public abstract class ProviderContract {
   final class Status extends StatusTopic {}
 
   @Nested
+  @Tag("restores")
+  final class Restores extends RestoresTopic {}
+
+  @Nested
   @Tag("rejoining")
   final class Rejoining extends RejoiningTopic {}
 
