@@ -30,6 +30,7 @@
     <module>sync-micrometer</module>
     <module>interop-tests</module>
     <module>samples</module>
+    <module>sample-spring-boot</module>
     <module>benchmarks</module>
   </modules>
 

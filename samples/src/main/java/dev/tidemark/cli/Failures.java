@@ -47,7 +47,7 @@ final class Failures
   }
 
   private int report(String message, int exitCode, boolean json) {
-    String line = secrets.hide(message).strip().replaceAll("\\s*\\R\\s*", " ");
+    String line = Remedies.asCommands(secrets.hide(message).strip().replaceAll("\\s*\\R\\s*", " "));
     shell.err().println("tidemark: " + line);
     if (json) {
       shell.out().println(Json.of(new Failure(line, exitCode)));

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.TypeConversionException;
 
 /** The way to a database. Not a record, whose {@code toString} would show a password. */
-final class JdbcUrl {
+final class JdbcUrl implements Address {
   private final Product product;
   private final String text;
 
@@ -20,6 +20,9 @@ final class JdbcUrl {
   }
 
   static JdbcUrl parse(String text) {
+    if (Address.Http.isOne(text)) {
+      throw new TypeConversionException("this needs the database's own JDBC URL, not an endpoint");
+    }
     for (Product product : Product.values()) {
       if (text.startsWith(product.prefix)) {
         return new JdbcUrl(product, product.adjusted(text));

@@ -17,10 +17,17 @@ abstract class PairCommand extends BaseCommand {
   @Parameters(index = "0", paramLabel = "LOCAL-URL", description = "The JDBC URL of the member.")
   JdbcUrl localUrl;
 
-  @Parameters(index = "1", paramLabel = "REMOTE-URL", description = "The JDBC URL of the hub.")
-  JdbcUrl remoteUrl;
+  @Parameters(
+      index = "1",
+      paramLabel = "REMOTE-URL",
+      description =
+          "The JDBC URL of the hub, or the http or https URL that serves it. A token comes from "
+              + HttpOptions.TOKEN
+              + ".")
+  Address remoteUrl;
 
   @Mixin ScopeOptions tables;
+  @Mixin HttpOptions http;
 
   @Option(
       names = "--local-user",
@@ -46,11 +53,17 @@ abstract class PairCommand extends BaseCommand {
   final int run() {
     Scope scope = tables.scope();
     // The remote side is the likelier to fail, and opening the local one may create a file.
-    try (SyncProvider remote = open(remoteUrl, remoteUser, REMOTE_PASSWORD);
+    try (SyncProvider remote = openRemote();
         SyncProvider local = open(localUrl, localUser, LOCAL_PASSWORD)) {
       return run(
           SyncOrchestrator.between(local, remote).withCancellation(shell().cancellation()), scope);
     }
+  }
+
+  private SyncProvider openRemote() {
+    return remoteUrl instanceof Address.Http endpoint
+        ? http.open(endpoint, shell())
+        : open((JdbcUrl) remoteUrl, remoteUser, REMOTE_PASSWORD);
   }
 
   private SyncProvider open(JdbcUrl url, @Nullable String user, String passwordVariable) {

@@ -52,7 +52,10 @@ final class ScopeOptions {
     Scope.Builder scope = Scope.builder(name).tables(tables.toArray(String[]::new));
     for (String condition : conditions) {
       Matcher parts = split(condition, "([^=]+)\\.([^.=]+)=(.*)", "TABLE.COLUMN=VALUE");
-      Filter filter = Filter.column(parts.group(2)).equalTo(parts.group(3));
+      String value = parts.group(3);
+      Filter filter =
+          Filter.column(parts.group(2))
+              .equalTo(value.startsWith(":") ? new Filter.Parameter(value.substring(1)) : value);
       scope.table(parts.group(1), table -> table.where(filter));
     }
     for (String link : follows) {

@@ -9,7 +9,9 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The passwords of one run. Drivers and the argument parser quote what they were given. */
+/**
+ * The passwords and tokens of one run. Drivers and the argument parser quote what they were given.
+ */
 final class Secrets {
   private static final Pattern IN_ARGUMENT =
       Pattern.compile(
@@ -20,14 +22,15 @@ final class Secrets {
   Secrets(Map<String, String> environment, List<String> arguments) {
     environment.forEach(
         (name, value) -> {
-          if (name.startsWith("TIDEMARK_") && name.endsWith("PASSWORD")) {
+          if (name.startsWith("TIDEMARK_")
+              && (name.endsWith("PASSWORD") || name.endsWith("TOKEN"))) {
             values.add(value);
           }
         });
     for (int i = 0; i < arguments.size(); i++) {
       addFrom(arguments.get(i));
       // There is no such option, but people try it, and the parser would repeat what follows.
-      if (i > 0 && arguments.get(i - 1).matches("-p|--[a-z-]*password")) {
+      if (i > 0 && arguments.get(i - 1).matches("-p|--[a-z-]*(password|token)")) {
         values.add(arguments.get(i));
       }
     }

@@ -23,7 +23,7 @@ final class SyncOptions {
       paramLabel = "POLICY",
       order = 11,
       description =
-          "remote-wins (default), local-wins or last-writer-wins. The loser is kept in the conflict log.")
+          "remote-wins (default), local-wins or last-writer-wins. The loser is kept in the conflict log. An endpoint settles uploads by its own policy.")
   Policy policy = Policy.REMOTE_WINS;
 
   @Option(

@@ -18,6 +18,7 @@ import picocli.CommandLine.ScopeType;
       DemoCommand.class,
       SyncCommand.class,
       AgentCommand.class,
+      ServeCommand.class,
       SnapshotCommand.class,
       StatusCommand.class,
       MembersCommand.class,
@@ -92,6 +93,7 @@ public final class Tidemark {
         .setUsageHelpWidth(100)
         .registerConverter(Duration.class, Units::duration)
         .registerConverter(JdbcUrl.class, JdbcUrl::parse)
+        .registerConverter(Address.class, Address::parse)
         .setParameterExceptionHandler(failures)
         .setExecutionExceptionHandler(failures);
   }

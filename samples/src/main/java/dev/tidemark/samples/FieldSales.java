@@ -1,17 +1,29 @@
 package dev.tidemark.samples;
 
 import dev.tidemark.api.Filter;
+import dev.tidemark.api.LoggedConflict;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.SyncProvider;
 import dev.tidemark.engine.SyncOrchestrator;
 import dev.tidemark.h2.H2SyncProvider;
+import dev.tidemark.http.Authenticator;
+import dev.tidemark.http.Caller;
+import dev.tidemark.http.HttpSyncProvider;
+import dev.tidemark.http.SyncEndpoint;
+import dev.tidemark.http.SyncServer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.UUID;
 
-/** Two sales reps work offline. Each laptop holds only its rep's customers, with their orders. */
+/**
+ * Two sales reps work offline, and sync over HTTP. Each laptop holds only its rep's customers, with
+ * their orders.
+ */
 public final class FieldSales {
   private static final String OFFICE = "jdbc:h2:mem:sales-office";
-  private static final String NORTH = "jdbc:h2:mem:sales-north";
-  private static final String SOUTH = "jdbc:h2:mem:sales-south";
 
   private static final Scope FIELD =
       Scope.builder("field")
@@ -26,18 +38,7 @@ public final class FieldSales {
   /** Runs the sample. */
   public static void main(String[] args) throws SQLException {
     try (Sql atOffice = new Sql(OFFICE);
-        Sql atNorth = new Sql(NORTH);
-        Sql atSouth = new Sql(SOUTH);
-        SyncProvider office = H2SyncProvider.open(OFFICE);
-        SyncProvider north = H2SyncProvider.open(NORTH);
-        SyncProvider south = H2SyncProvider.open(SOUTH)) {
-      Runnable syncBoth =
-          () -> {
-            SyncOrchestrator.between(north, office)
-                .synchronize(FIELD.withParameter("rep", "north"));
-            SyncOrchestrator.between(south, office)
-                .synchronize(FIELD.withParameter("rep", "south"));
-          };
+        SyncProvider office = H2SyncProvider.open(OFFICE)) {
       atOffice.execute(
           """
           CREATE TABLE customer (
@@ -49,41 +50,88 @@ public final class FieldSales {
             ('Bakery', 'north', '555-0101', 100), ('Cafe', 'north', '555-0102', 100),
             ('Deli', 'south', '555-0103', 100)
           """);
-      syncBoth.run();
-      show("north starts with", atNorth, "SELECT name FROM customer");
 
-      // Each laptop draws order numbers from its own range, and the two edits touch other columns.
-      atNorth.execute("INSERT INTO orders (customer, goods) VALUES ('Cafe', 'beans')");
-      atSouth.execute("INSERT INTO orders (customer, goods) VALUES ('Deli', 'olives')");
-      atNorth.execute("UPDATE customer SET phone = '555-0199' WHERE name = 'Bakery'");
-      atOffice.execute("UPDATE customer SET credit = 500 WHERE name = 'Bakery'");
-      syncBoth.run();
-      show("orders at the office", atOffice, "SELECT goods FROM orders");
-      show(
-          "the bakery",
-          atNorth,
-          "SELECT phone || ' ' || credit FROM customer WHERE name = 'Bakery'");
+      // The office decides whose rows a token gets. A laptop cannot ask for others.
+      String northsToken = UUID.randomUUID().toString();
+      String southsToken = UUID.randomUUID().toString();
+      Authenticator reps =
+          Authenticator.bearerTokens(
+              Map.of(
+                  northsToken, Caller.named("north").withParameter("rep", "north"),
+                  southsToken, Caller.named("south").withParameter("rep", "south")));
+      SyncEndpoint endpoint = SyncEndpoint.builder(office).scope(FIELD).authenticator(reps).build();
 
-      // The cafe changes hands, and its orders go with it. North has not heard, and takes another.
-      atOffice.execute("UPDATE customer SET rep = 'south' WHERE name = 'Cafe'");
-      atNorth.execute("INSERT INTO orders (customer, goods) VALUES ('Cafe', 'milk')");
-      syncBoth.run();
-      show("north ends with", atNorth, "SELECT name FROM customer");
-      show("orders at south", atSouth, "SELECT goods FROM orders");
-      office
-          .conflictLog()
-          .list()
-          .forEach(
-              conflict ->
-                  System.out.println(
-                      "kept for the office to settle: "
-                          + conflict.kind()
-                          + " "
-                          + conflict.loser().orElseThrow().get("goods")));
+      try (SyncServer server =
+              SyncServer.start(
+                  endpoint, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+          Laptop north = new Laptop("north", server.uri(), northsToken);
+          Laptop south = new Laptop("south", server.uri(), southsToken)) {
+        work(atOffice, north, south);
+      }
+      for (LoggedConflict lost : office.conflictLog().list()) {
+        System.out.println(
+            "kept for the office to settle: "
+                + lost.kind()
+                + " "
+                + lost.loser().orElseThrow().get("goods"));
+      }
     }
+  }
+
+  private static void work(Sql atOffice, Laptop north, Laptop south) throws SQLException {
+    north.sync();
+    south.sync();
+    show("north starts with", north.database, "SELECT name FROM customer");
+
+    // Each laptop draws order numbers from its own range, and the two edits touch other columns.
+    north.database.execute("INSERT INTO orders (customer, goods) VALUES ('Cafe', 'beans')");
+    south.database.execute("INSERT INTO orders (customer, goods) VALUES ('Deli', 'olives')");
+    north.database.execute("UPDATE customer SET phone = '555-0199' WHERE name = 'Bakery'");
+    atOffice.execute("UPDATE customer SET credit = 500 WHERE name = 'Bakery'");
+    north.sync();
+    south.sync();
+    show("orders at the office", atOffice, "SELECT goods FROM orders");
+    show(
+        "the bakery",
+        north.database,
+        "SELECT phone || ' ' || credit FROM customer WHERE name = 'Bakery'");
+
+    // The cafe changes hands, and its orders go with it. North has not heard, and takes another.
+    atOffice.execute("UPDATE customer SET rep = 'south' WHERE name = 'Cafe'");
+    north.database.execute("INSERT INTO orders (customer, goods) VALUES ('Cafe', 'milk')");
+    north.sync();
+    south.sync();
+    show("north ends with", north.database, "SELECT name FROM customer");
+    show("orders at south", south.database, "SELECT goods FROM orders");
   }
 
   private static void show(String label, Sql database, String query) throws SQLException {
     System.out.println(label + ": " + database.query(query + " ORDER BY 1"));
+  }
+
+  /** A rep's application. It knows the office's address and its own token, and no table. */
+  private static final class Laptop implements AutoCloseable {
+    final Sql database;
+    private final SyncProvider local;
+    private final SyncProvider office;
+
+    Laptop(String name, URI endpoint, String token) throws SQLException {
+      String url = "jdbc:h2:mem:sales-" + name;
+      database = new Sql(url);
+      local = H2SyncProvider.open(url);
+      office = HttpSyncProvider.builder(endpoint).bearerToken(token).build();
+    }
+
+    void sync() {
+      SyncOrchestrator.between(local, office).synchronize(Scope.allTables("field"));
+    }
+
+    @Override
+    public void close() throws SQLException {
+      try (database;
+          local) {
+        office.close();
+      }
+    }
   }
 }

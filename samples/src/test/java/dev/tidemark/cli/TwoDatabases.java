@@ -42,6 +42,13 @@ abstract class TwoDatabases {
     }
   }
 
+  static void dropTriggers(String url) throws SQLException {
+    for (String trigger :
+        query(url, "SELECT DISTINCT QUOTE_IDENT(trigger_name) FROM information_schema.triggers")) {
+      execute(url, "DROP TRIGGER " + trigger);
+    }
+  }
+
   static List<String> names(String url) throws SQLException {
     return query(url, "SELECT name FROM item ORDER BY id");
   }

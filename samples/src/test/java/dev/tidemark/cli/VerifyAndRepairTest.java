@@ -21,6 +21,7 @@ class VerifyAndRepairTest extends TwoDatabases {
     sync().succeeds();
     dropTriggers(hub);
     execute(hub, "UPDATE item SET name = 'jug' WHERE id = 2", "INSERT INTO item VALUES (3, 'pot')");
+    assertThat(sync().failsWith(ExitCode.FAILED)).contains("tidemark restore-tracking");
     Run.of("restore-tracking", hub).succeeds();
 
     assertThat(Run.of("verify", laptop, hub).exitsWith(ExitCode.DIFFERENT).out())
@@ -55,12 +56,5 @@ class VerifyAndRepairTest extends TwoDatabases {
     assertThat(Run.of("repair", laptop, hub, "--right", "remote").failsWith(ExitCode.FAILED))
         .contains("run a sync first");
     assertThat(tables(laptop)).isEmpty();
-  }
-
-  private static void dropTriggers(String url) throws SQLException {
-    for (String trigger :
-        query(url, "SELECT DISTINCT QUOTE_IDENT(trigger_name) FROM information_schema.triggers")) {
-      execute(url, "DROP TRIGGER " + trigger);
-    }
   }
 }

@@ -4,6 +4,7 @@ import dev.tidemark.api.ParkedRow;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.SyncProvider;
 import dev.tidemark.engine.SyncOrchestrator;
+import dev.tidemark.testkit.DatabaseFactory;
 import io.micrometer.core.instrument.MeterRegistry;
 import javax.sql.DataSource;
 
@@ -28,5 +29,8 @@ abstract class Givens {
   String token;
   MeterRegistry registry;
   ParkedRow row;
+  DatabaseFactory h2;
+  DatabaseFactory postgres;
+  long firstSeed;
   long id;
 }

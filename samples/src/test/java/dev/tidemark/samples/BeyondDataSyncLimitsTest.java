@@ -13,6 +13,7 @@ import dev.tidemark.testkit.TestDatabase;
 import dev.tidemark.testkit.h2.H2Databases;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The sizes that the manual's page on Azure SQL Data Sync says are no limit. */
@@ -22,6 +23,7 @@ class BeyondDataSyncLimitsTest {
   @AutoClose private final TestDatabase member = h2.create();
 
   @Test
+  @Tag("long")
   void aTableOfOverAThousandColumnsWithLongNamesAndABinaryKeyIsInSixScopes() {
     String table = "t".repeat(120);
     String column = "c".repeat(120);

@@ -56,6 +56,13 @@ class SamplesTest {
   }
 
   @Test
+  void customProviderSyncsAMapBothWays() throws SQLException {
+    CustomProvider.main(NO_ARGUMENTS);
+    assertThat(out.toString(UTF_8))
+        .contains("device: {language=nb, theme=dark}", "hub: [language=nb, theme=dark]");
+  }
+
+  @Test
   void customResolverMergesRowsAndUndoesADelete() throws SQLException {
     CustomResolver.main(NO_ARGUMENTS);
     assertThat(out.toString(UTF_8))
