@@ -36,6 +36,10 @@
       <artifactId>sync-sqlite</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tidemark</groupId>
+      <artifactId>sync-http</artifactId>
+    </dependency>
+    <dependency>
       <!-- For the command line. -->
       <groupId>dev.tidemark</groupId>
       <artifactId>samples</artifactId>

@@ -54,7 +54,8 @@ public final class Benchmarks implements Callable<Integer> {
       names = {"-c", "--contenders"},
       split = ",",
       paramLabel = "NAME",
-      description = "floor, tidemark, tidemark-http, tidemark-cli, and any peer that was built in.")
+      description =
+          "floor, tidemark, tidemark-http, tidemark-cli, tidemark-metered, and any peer that was built in.")
   List<String> contenders = List.of("all");
 
   @Option(names = "--rows", paramLabel = "N", description = "Rows in the table.")

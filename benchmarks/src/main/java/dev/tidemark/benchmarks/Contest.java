@@ -11,7 +11,7 @@ import java.sql.SQLException;
 /** One workload on one kind of table in one kind of database. */
 record Contest(Product product, Shape shape, Workload workload) {
   boolean admits(Contender contender) {
-    return contender.runsOn(product, shape) && workload.suits(contender);
+    return contender.runsOn(product, shape) && workload.suits(contender.role());
   }
 
   Pair pairOn(Server server) throws SQLException {

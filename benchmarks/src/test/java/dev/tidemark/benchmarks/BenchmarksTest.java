@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.tidemark.benchmarks.contender.Changes;
 import dev.tidemark.benchmarks.contender.Contender;
 import dev.tidemark.benchmarks.contender.Link;
+import dev.tidemark.benchmarks.contender.Role;
 import dev.tidemark.benchmarks.database.H2;
 import dev.tidemark.benchmarks.database.Pair;
 import dev.tidemark.benchmarks.database.Postgres;
@@ -18,7 +19,6 @@ import dev.tidemark.benchmarks.shape.Shape;
 import dev.tidemark.benchmarks.workload.Choice;
 import dev.tidemark.benchmarks.workload.Sample;
 import dev.tidemark.benchmarks.workload.Sizes;
-import dev.tidemark.benchmarks.workload.Unit;
 import dev.tidemark.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -45,12 +45,12 @@ class BenchmarksTest {
 
   @Test
   void everyWorkloadEndsWithBothSidesEqual() {
-    assertThat(run("-d", "h2", "-w", "all", "-c", "floor,tidemark")).as("%s", err).isZero();
+    assertThat(run("-d", "h2", "-w", "all", "-c", "floor,tidemark,tidemark-metered"))
+        .as("%s", err)
+        .isZero();
     for (Workload workload : Workload.values()) {
-      if (workload.unit() != Unit.PERCENT) {
-        assertThat(out.toString())
-            .containsPattern(workload.label() + " +\\| tidemark +\\| +[-\\d]");
-      }
+      assertThat(out.toString())
+          .containsPattern("\\| " + workload.label() + " +\\| tidemark(-metered)? +\\| +[-\\d]");
     }
     assertThat(folder).isEmptyDirectory();
   }
@@ -192,6 +192,11 @@ class BenchmarksTest {
     @Override
     public String name() {
       return "careless";
+    }
+
+    @Override
+    public Role role() {
+      return Role.PEER;
     }
 
     @Override

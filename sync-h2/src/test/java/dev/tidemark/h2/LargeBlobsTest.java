@@ -117,6 +117,16 @@ class LargeBlobsTest {
     assertHolds(member, 1);
   }
 
+  @Test
+  void migrationTellsWhetherItHasChanged() {
+    pair.synchronize(ALL);
+    hub.provider().migrate(() -> {});
+    assertThat(pair.synchronize(ALL).sentRows()).isZero();
+    hub.provider().migrate(() -> write(hub, 2));
+    pair.synchronize(ALL);
+    assertHolds(member, 2);
+  }
+
   /** Values differ in their last byte alone. */
   private static byte[] content(int last) {
     byte[] content = new byte[SpooledBlob.LEAST_BYTES + 1];

@@ -10,6 +10,7 @@ import java.util.ServiceLoader;
 
 /** One way of bringing a member up to date. */
 public interface Contender {
+
   /** Returns the floor, Tidemark over each transport, and any peer that was built in. */
   static List<Contender> all() {
     List<Contender> all = new ArrayList<>(List.of(new Floor()));
@@ -21,18 +22,10 @@ public interface Contender {
 
   String name();
 
+  Role role();
+
   default boolean runsOn(Product product, Shape shape) {
     return true;
-  }
-
-  /** Returns whether it is another product, which runs only the workloads that have goals. */
-  default boolean isPeer() {
-    return false;
-  }
-
-  /** Returns whether it works in other processes, for which embedded databases must be closed. */
-  default boolean isExternal() {
-    return false;
   }
 
   /** Connects to both databases, as a process that has just started would. */

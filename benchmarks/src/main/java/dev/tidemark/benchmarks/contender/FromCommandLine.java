@@ -22,15 +22,12 @@ final class FromCommandLine implements Contender {
   }
 
   @Override
-  public boolean isExternal() {
-    return true;
+  public Role role() {
+    return Role.COMMAND_LINE;
   }
 
   @Override
   public Link connect(Pair pair) {
-    if (pair.filtered()) {
-      throw new NotOffered();
-    }
     return new Link() {
       @Override
       public void track() {}

@@ -11,6 +11,11 @@ final class InProcess implements Transport {
   }
 
   @Override
+  public Role role() {
+    return Role.IN_PROCESS;
+  }
+
+  @Override
   public Way reach(SyncProvider hub, Scope scope) {
     return () -> hub;
   }

@@ -45,8 +45,7 @@ public interface Link extends AutoCloseable {
     throw new NotOffered();
   }
 
-  /** Returns the bytes that have crossed the network between member and hub. */
-  default long bytesMoved() {
+  default Traffic traffic() {
     throw new NotOffered();
   }
 

@@ -1,7 +1,6 @@
 package dev.tidemark.benchmarks.contender;
 
 import dev.tidemark.benchmarks.database.Pair;
-import java.io.IOException;
 
 /** Tidemark with its default settings: both ways, with conflict detection. */
 record Tidemark(Transport transport) implements Contender {
@@ -11,7 +10,12 @@ record Tidemark(Transport transport) implements Contender {
   }
 
   @Override
-  public Link connect(Pair pair) throws IOException {
+  public Role role() {
+    return transport.role();
+  }
+
+  @Override
+  public Link connect(Pair pair) {
     return new TidemarkLink(pair, transport);
   }
 }

@@ -1,5 +1,7 @@
 package dev.tidemark.benchmarks.contender;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.api.Filter;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.SyncProvider;
@@ -11,23 +13,35 @@ import dev.tidemark.engine.snapshot.SyncSnapshot;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
-/** Two providers and their orchestrator. */
+/** Two providers and their orchestrator(). */
 final class TidemarkLink implements Link {
   private final int tables;
   private final Scope scope;
   private final SyncProvider hub;
   private final SyncProvider member;
-  private final Transport.Way way;
-  private final SyncOrchestrator orchestrator;
+  private final Transport transport;
+  private Transport.@Nullable Way way;
 
-  TidemarkLink(Pair pair, Transport transport) throws IOException {
+  TidemarkLink(Pair pair, Transport transport) {
+    this.transport = transport;
     tables = pair.shape().tables();
     scope = scopeOf(pair);
     hub = pair.product().provider(pair.hubUrl());
     member = pair.product().provider(pair.memberUrl());
-    way = transport.reach(hub, scope);
-    orchestrator = SyncOrchestrator.between(member, way.remote());
+  }
+
+  // Opened late, since it may start the hub's tracking.
+  private Transport.Way way() throws IOException {
+    if (way == null) {
+      way = transport.reach(hub, scope);
+    }
+    return way;
+  }
+
+  private SyncOrchestrator orchestrator() throws IOException {
+    return SyncOrchestrator.between(member, way().remote());
   }
 
   private static Scope scopeOf(Pair pair) {
@@ -40,34 +54,35 @@ final class TidemarkLink implements Link {
   }
 
   @Override
-  public void track() {
+  public void track() throws IOException {
     hub.provision(scope);
     member.provision(scope.forLocalSide());
+    way();
   }
 
   @Override
-  public void load() {
-    orchestrator.synchronize(scope);
+  public void load() throws IOException {
+    orchestrator().synchronize(scope);
   }
 
   @Override
-  public void sync(Changes changes) {
-    orchestrator.synchronize(scope);
+  public void sync(Changes changes) throws IOException {
+    orchestrator().synchronize(scope);
   }
 
   @Override
-  public void settleConflicts(Changes changes) {
-    expect("conflicts", changes, orchestrator.synchronize(scope).conflictCount());
+  public void settleConflicts(Changes changes) throws IOException {
+    expect("conflicts", changes, orchestrator().synchronize(scope).conflictCount());
   }
 
   @Override
-  public void reconcile(Changes differing) {
+  public void reconcile(Changes differing) throws IOException {
     settleConflicts(differing);
   }
 
   @Override
-  public void verify(Changes differing) {
-    expect("differences", differing, orchestrator.verify(scope).differingRows());
+  public void verify(Changes differing) throws IOException {
+    expect("differences", differing, orchestrator().verify(scope).differingRows());
   }
 
   @Override
@@ -86,8 +101,8 @@ final class TidemarkLink implements Link {
   }
 
   @Override
-  public long bytesMoved() {
-    return way.bytesMoved();
+  public Traffic traffic() {
+    return requireNonNull(way).traffic();
   }
 
   private void expect(String what, Changes changes, long found) {
@@ -101,7 +116,9 @@ final class TidemarkLink implements Link {
   public void close() throws IOException {
     try (hub;
         member) {
-      way.close();
+      if (way != null) {
+        way.close();
+      }
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.tidemark.benchmarks.floor;
 
 import dev.tidemark.benchmarks.contender.Contender;
 import dev.tidemark.benchmarks.contender.Link;
+import dev.tidemark.benchmarks.contender.Role;
 import dev.tidemark.benchmarks.database.Pair;
 import java.sql.SQLException;
 
@@ -10,6 +11,11 @@ public final class Floor implements Contender {
   @Override
   public String name() {
     return "floor";
+  }
+
+  @Override
+  public Role role() {
+    return Role.FLOOR;
   }
 
   @Override

@@ -4,7 +4,6 @@ import dev.tidemark.benchmarks.contender.Changes;
 import dev.tidemark.benchmarks.contender.Step;
 import dev.tidemark.benchmarks.database.Fingerprint;
 import java.sql.SQLException;
-import java.util.concurrent.Callable;
 
 /** Two sides that hold the same rows, but for one in 10,000. The floor reads both. */
 final class Comparisons {
@@ -18,7 +17,7 @@ final class Comparisons {
   }
 
   static Sample firstSyncTraffic(Trial trial) throws Exception {
-    return traffic(trial, () -> readyFirstSync(trial));
+    return traffic(trial, readyFirstSync(trial));
   }
 
   /** A comparison of two sides that have synced, and take each other for equal. */
@@ -29,7 +28,7 @@ final class Comparisons {
   }
 
   static Sample verifyTraffic(Trial trial) throws Exception {
-    Sample share = traffic(trial, () -> readyVerify(trial));
+    Sample share = traffic(trial, readyVerify(trial));
     mend(trial);
     return share;
   }
@@ -58,12 +57,10 @@ final class Comparisons {
   }
 
   /** Returns the bytes that a step moves, as a share of those in the hub's tables. */
-  private static Sample traffic(Trial trial, Callable<Step> setUp) throws Exception {
-    trial.link().bytesMoved(); // A contender that sits out says so before the rows are made.
-    Step step = setUp.call();
-    long before = trial.link().bytesMoved();
+  private static Sample traffic(Trial trial, Step step) throws Exception {
+    long before = trial.link().traffic().bytes();
     step.run();
-    long moved = trial.link().bytesMoved() - before;
+    long moved = trial.link().traffic().bytes() - before;
     return Sample.of(
         100.0 * moved / Fingerprint.of(trial.pair, trial.pair.hubUrl(), false).bytes());
   }

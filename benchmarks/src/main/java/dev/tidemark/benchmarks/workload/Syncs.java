@@ -98,6 +98,22 @@ final class Syncs {
     return Sample.median(samples);
   }
 
+  /** The most round trips over the network among some syncs of one update each way. */
+  static Sample smallSyncTrips(Trial trial) throws Exception {
+    trial.startInStep(trial.sizes.fewRows());
+    long[] rows = trial.hub.pick(10);
+    long most = 0;
+    for (int i = 0; i < rows.length; i += 2) {
+      trial.member.write(trial.member.updates(new long[] {rows[i]}));
+      Changes changes =
+          Changes.updating(trial.hub.write(trial.hub.updates(new long[] {rows[i + 1]})));
+      long before = trial.link().traffic().roundTrips();
+      trial.link().sync(changes);
+      most = Math.max(most, trial.link().traffic().roundTrips() - before);
+    }
+    return Sample.of((double) most);
+  }
+
   /** From the launch of a JVM to the end of its first sync, which finds nothing to do. */
   static Sample coldStart(Trial trial) throws Exception {
     trial.startInStep(Math.min(trial.sizes.rows(), 1000));

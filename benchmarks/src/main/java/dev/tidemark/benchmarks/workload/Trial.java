@@ -3,6 +3,7 @@ package dev.tidemark.benchmarks.workload;
 import dev.tidemark.benchmarks.contender.Changes;
 import dev.tidemark.benchmarks.contender.Contender;
 import dev.tidemark.benchmarks.contender.Link;
+import dev.tidemark.benchmarks.contender.Role;
 import dev.tidemark.benchmarks.contender.Step;
 import dev.tidemark.benchmarks.database.Fingerprint;
 import dev.tidemark.benchmarks.database.Pair;
@@ -60,7 +61,7 @@ public final class Trial implements AutoCloseable {
   }
 
   private void makeWay() throws SQLException {
-    if (contender.isExternal()) {
+    if (contender.role() == Role.COMMAND_LINE) {
       hub.close();
       member.close();
     }
@@ -68,7 +69,6 @@ public final class Trial implements AutoCloseable {
 
   /** Leaves both sides tracked, equal and idle, with so many rows. */
   void startInStep(int rows) throws Exception {
-    link(); // A contender that sits out says so before the rows are made.
     hub.fill(rows);
     link().track();
     link().load();

@@ -8,13 +8,15 @@ import java.util.Locale;
 public enum Unit {
   SECONDS,
   BYTES,
-  PERCENT;
+  PERCENT,
+  ROUND_TRIPS;
 
   /** Returns a figure to three digits, with its unit. */
   public String format(double value) {
     return switch (this) {
       case SECONDS -> value < 1 ? rounded(value * 1000) + " ms" : rounded(value) + " s";
       case BYTES -> String.format(Locale.ROOT, "%.1f B", value);
+      case ROUND_TRIPS -> Math.round(value) + " trips";
       case PERCENT -> rounded(value) + " %";
     };
   }

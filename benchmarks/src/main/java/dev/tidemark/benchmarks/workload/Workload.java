@@ -4,8 +4,7 @@ import static dev.tidemark.benchmarks.workload.Workload.Suite.GOALS;
 import static dev.tidemark.benchmarks.workload.Workload.Suite.LIMITS;
 import static dev.tidemark.benchmarks.workload.Workload.Suite.WIDE;
 
-import dev.tidemark.benchmarks.contender.Contender;
-import dev.tidemark.benchmarks.floor.Floor;
+import dev.tidemark.benchmarks.contender.Role;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -40,6 +39,7 @@ public enum Workload {
   NO_CHANGE_LARGE(LIMITS, Syncs::noChangeAfterMany),
   RECONCILE_TRAFFIC(LIMITS, Comparisons::firstSyncTraffic, Unit.PERCENT),
   VERIFY_TRAFFIC(LIMITS, Comparisons::verifyTraffic, Unit.PERCENT),
+  SMALL_SYNC_TRIPS(LIMITS, Syncs::smallSyncTrips, Unit.ROUND_TRIPS),
   SMALL_HEAP(LIMITS, Loads::inSmallHeap),
   HUGE_VALUE(LIMITS, HugeValue::load);
 
@@ -82,19 +82,30 @@ public enum Workload {
   }
 
   public boolean isFiltered() {
-    return this == FILTERED_LOAD || this == FILTERED_CHANGES;
+    return isAmong(FILTERED_LOAD, FILTERED_CHANGES);
   }
 
   /** Returns whether the figure would say anything about a contender. */
-  public boolean suits(Contender contender) {
-    return switch (this) {
-      // A process for each step would time little but the start of a JVM.
-      case LOAD, CHANGES -> true;
-      case DELETES, CONFLICTS, SNAPSHOT, RECONCILE, VERIFY, CLEANUP -> !contender.isPeer();
-      case PROVISION, PROVISION_EMPTY, HUGE_VALUE ->
-          !contender.isPeer() && !contender.isExternal() && !(contender instanceof Floor);
-      default -> !contender.isExternal() && (suite == GOALS || !contender.isPeer());
+  public boolean suits(Role role) {
+    if (unit == Unit.PERCENT || unit == Unit.ROUND_TRIPS) {
+      return role == Role.METERED;
+    }
+    return switch (role) {
+      case IN_PROCESS -> true;
+      case METERED -> false;
+      case PEER -> suite == GOALS;
+      case FLOOR -> !isAmong(PROVISION, PROVISION_EMPTY, HUGE_VALUE);
+      case HTTP ->
+          isAmong(LOAD, CHANGES, HOT_ROWS, ONE_ROW, NO_CHANGE)
+              || (suite == WIDE && !isAmong(SNAPSHOT, CLEANUP, PROVISION, PROVISION_EMPTY));
+      // In a short step, a process would spend its time on starting.
+      case COMMAND_LINE ->
+          isAmong(LOAD, CHANGES, DELETES, CONFLICTS, SNAPSHOT, RECONCILE, VERIFY, CLEANUP);
     };
+  }
+
+  private boolean isAmong(Workload... workloads) {
+    return List.of(workloads).contains(this);
   }
 
   /** The workloads that one name selects. */

@@ -2,6 +2,7 @@ package dev.tidemark.benchmarks.peer;
 
 import dev.tidemark.benchmarks.contender.Contender;
 import dev.tidemark.benchmarks.contender.Link;
+import dev.tidemark.benchmarks.contender.Role;
 import dev.tidemark.benchmarks.database.H2;
 import dev.tidemark.benchmarks.database.Pair;
 import dev.tidemark.benchmarks.database.Postgres;
@@ -22,8 +23,8 @@ public class SymmetricDs implements Contender {
   }
 
   @Override
-  public boolean isPeer() {
-    return true;
+  public Role role() {
+    return Role.PEER;
   }
 
   @Override
