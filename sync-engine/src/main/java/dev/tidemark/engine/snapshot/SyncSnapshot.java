@@ -6,6 +6,7 @@ import dev.tidemark.api.ScopeException;
 import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.SyncProvider;
 import dev.tidemark.api.SyncResult;
+import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.engine.SyncOrchestrator;
 import dev.tidemark.engine.internal.snapshot.Downloads;
 import dev.tidemark.engine.internal.snapshot.Fill;
@@ -74,7 +75,7 @@ public final class SyncSnapshot implements AutoCloseable {
   public SnapshotInfo verify() {
     return onLatest(
         manifest -> {
-          manifest.chunks().forEach(files::verified);
+          manifest.chunks().forEach(chunk -> files.verified(chunk, Deadline.NONE));
           return manifest.info();
         });
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.api.SyncBusyException;
+import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.engine.internal.snapshot.Chunk;
 import dev.tidemark.engine.internal.snapshot.SnapshotFolder;
 import dev.tidemark.engine.internal.store.Hashes;
@@ -111,7 +112,8 @@ class SnapshotFilesTest extends Snapshots {
     SnapshotFolder inner = new SnapshotFolder(Files.createDirectory(folder.resolve("inner")));
 
     for (String name : List.of("../manifest", folder.resolve("manifest").toString())) {
-      assertThatThrownBy(() -> inner.open(name)).isInstanceOf(NoSuchFileException.class);
+      assertThatThrownBy(() -> inner.open(name, Deadline.NONE))
+          .isInstanceOf(NoSuchFileException.class);
     }
     assertThatThrownBy(() -> new Chunk(0, false, 1, 1, "../" + "0".repeat(61)))
         .isInstanceOf(IllegalArgumentException.class);
@@ -140,7 +142,7 @@ class SnapshotFilesTest extends Snapshots {
   void readerWhoseFilesAreReplacedGoesOnWithTheNewSnapshot() {
     AtomicInteger opened = new AtomicInteger();
     SnapshotSource slow =
-        name -> {
+        (name, deadline) -> {
           for (int round = opened.incrementAndGet() == 3 ? 2 : 0; round > 0; round--) {
             hub.execute("UPDATE t SET v = v + 1");
             writer(ALL).rewrite(folder);
@@ -157,12 +159,12 @@ class SnapshotFilesTest extends Snapshots {
   }
 
   @Test
-  void fileFromElsewhereIsFetchedOnceDespiteABrokenConnection() throws IOException {
+  void fileFromElsewhereIsFetchedOnceHoweverOftenTheLinkBreaks() throws IOException {
     List<String> fetched = new CopyOnWriteArrayList<>();
     AtomicInteger attempts = new AtomicInteger();
     SnapshotSource flaky =
-        name -> {
-          if (attempts.incrementAndGet() == 4) {
+        (name, deadline) -> {
+          if (attempts.incrementAndGet() % 3 == 1) {
             throw new IOException("Connection reset");
           }
           fetched.add(name);
@@ -170,7 +172,8 @@ class SnapshotFilesTest extends Snapshots {
         };
 
     try (SyncSnapshot snapshot = SyncSnapshot.from(flaky)) {
-      databases(2).forEach(replica -> snapshot.fill(replica.provider(), ALL));
+      databases(2)
+          .forEach(replica -> snapshot.fill(replica.provider(), ALL, each -> each.withRetries(1)));
     }
 
     assertThat(fetched).filteredOn(name -> name.endsWith(".rows")).hasSize(rowFiles().size());

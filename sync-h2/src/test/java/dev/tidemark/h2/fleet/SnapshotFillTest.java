@@ -15,6 +15,7 @@ import dev.tidemark.engine.snapshot.SyncSnapshot;
 import dev.tidemark.testkit.FaultyLink;
 import dev.tidemark.testkit.TestDatabase;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -196,6 +197,28 @@ class SnapshotFillTest extends Snapshots {
 
     toHub(member).synchronize(ALL);
     assertThat(hub.count("t")).isEqualTo(499);
+    assertLevelWithHub(member);
+  }
+
+  @Test
+  void restoredHubGetsBackWhatOnlyTheSnapshotHad() {
+    hub.provider().provision(ALL);
+    Path backup = folder.resolve("backup.sql");
+    hub.execute("SCRIPT NOPASSWORDS TO '" + backup + "'");
+    insert(hub, 600, 601, 0);
+    write(ALL);
+    hub.execute("DROP ALL OBJECTS", "RUNSCRIPT FROM '" + backup + "'");
+    hub.reopen();
+    insert(hub, 700, 702, 0);
+    TestDatabase later = database();
+    toHub(later).synchronize(ALL);
+
+    assertThatThrownBy(() -> fill(later, ALL)).hasMessageContaining("restored");
+    fill(member, ALL);
+    assertThat(write(ALL).readWhole()).isTrue();
+    toHub(member).synchronize(ALL);
+
+    assertThat(hub.count("t")).isEqualTo(505);
     assertLevelWithHub(member);
   }
 

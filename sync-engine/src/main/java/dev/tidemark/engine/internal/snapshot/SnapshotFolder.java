@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.tidemark.api.StoreException;
+import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.engine.snapshot.SnapshotSource;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,7 +22,7 @@ public record SnapshotFolder(Path path) implements SnapshotSource {
   private static final String UNFINISHED = ".part";
 
   @Override
-  public InputStream open(String name) throws IOException {
+  public InputStream open(String name, Deadline deadline) throws IOException {
     if (!name.equals(Manifest.FILE) && !Chunk.FILE.matcher(name).matches()) {
       throw new NoSuchFileException(name);
     }

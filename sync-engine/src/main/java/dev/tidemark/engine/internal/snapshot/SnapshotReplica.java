@@ -7,6 +7,7 @@ import dev.tidemark.api.Knowledge;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.ScopeException;
+import dev.tidemark.api.SyncException;
 import dev.tidemark.api.protocol.Additions;
 import dev.tidemark.api.protocol.ApplyRequest;
 import dev.tidemark.api.protocol.ChangeFeed;
@@ -21,7 +22,9 @@ import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.protocol.ReplicaState;
 import dev.tidemark.api.protocol.TableSelection;
 import dev.tidemark.api.protocol.TableState;
+import dev.tidemark.api.protocol.TryAgainException;
 import dev.tidemark.api.schema.TableName;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -157,10 +160,19 @@ public final class SnapshotReplica implements Replica {
   }
 
   private void verify(Stream<Chunk> chunks, Deadline deadline) {
-    for (Chunk chunk : chunks.filter(each -> !verified.contains(each)).toList()) {
-      deadline.check();
-      files.verified(chunk);
-      verified.add(chunk);
+    int before = verified.size();
+    try {
+      for (Chunk chunk : chunks.filter(each -> !verified.contains(each)).toList()) {
+        deadline.check();
+        files.verified(chunk, deadline);
+        verified.add(chunk);
+      }
+    } catch (SyncException e) {
+      // A poor link may break any number of times, as long as files get through in between.
+      throw e.isTransient() && verified.size() > before
+          ? new TryAgainException(String.valueOf(e.getMessage()), e, Duration.ZERO)
+              .withProgress(true)
+          : e;
     }
   }
 
@@ -172,8 +184,9 @@ public final class SnapshotReplica implements Replica {
   /** Stamps grow with ticks, so two marks that are in another order are of two histories. */
   @Override
   public boolean confirmHistory(Mark remembered, Deadline deadline) {
-    if (Long.compare(remembered.tick(), mark.tick())
-        != Long.compare(remembered.stamp(), mark.stamp())) {
+    if (remembered.stamp() != 0
+        && Long.compare(remembered.tick(), mark.tick())
+            != Long.compare(remembered.stamp(), mark.stamp())) {
       throw needsHub("The hub was restored between the snapshot and the replica's last sync");
     }
     return true;
