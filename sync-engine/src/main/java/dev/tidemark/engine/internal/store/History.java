@@ -56,6 +56,16 @@ public final class History {
             .anyMatch(oldest -> Rows.number(oldest, 0) > mark.tick());
   }
 
+  /** Returns whether two marks of one replica show by themselves that they are of two histories. */
+  public static boolean contradict(Mark one, Mark other) {
+    if (one.stamp() == 0 || other.stamp() == 0) {
+      return false;
+    }
+    int byTick = Long.compare(one.tick(), other.tick());
+    int byTime = Long.compare(one.stamp() >> RUN_BITS, other.stamp() >> RUN_BITS);
+    return byTick == 0 ? one.stamp() != other.stamp() : byTick * byTime < 0;
+  }
+
   /** Looks for the mark or, if its tick is forgotten, for a later one of its run. */
   private boolean hasRun(Connection connection, Mark mark) throws SQLException {
     Pager later = pager(mark.tick() - 1);
