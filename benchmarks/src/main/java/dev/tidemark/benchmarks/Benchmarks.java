@@ -73,7 +73,7 @@ public final class Benchmarks implements Callable<Integer> {
   @Option(
       names = "--warm-ups",
       paramLabel = "N",
-      description = "Runs before those, at a fifth of the size.")
+      description = "Runs before those, with about 100,000 rows at most.")
   int warmUps = 2;
 
   @Option(names = "--save", paramLabel = "FILE", description = "Add the medians to this file.")

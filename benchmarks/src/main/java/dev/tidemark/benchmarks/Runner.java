@@ -21,8 +21,6 @@ import java.util.Map;
 
 /** Runs a plan. Contenders take turns, so that a change in the machine's speed hits them alike. */
 final class Runner {
-  private static final int WARM_UP_DIVISOR = 5;
-
   private final Plan plan;
   private final Report report;
   private final Path folder;
@@ -60,8 +58,7 @@ final class Runner {
     Map<String, List<Sample>> samples = new LinkedHashMap<>();
     turns.forEach(contender -> samples.put(contender.name(), new ArrayList<>()));
     for (int round = -plan.warmUps(); round < plan.repeats(); round++) {
-      Sizes sizes =
-          plan.sizes().forShape(contest.shape()).dividedBy(round < 0 ? WARM_UP_DIVISOR : 1);
+      Sizes sizes = (round < 0 ? plan.sizes().forWarmUp() : plan.sizes()).forShape(contest.shape());
       for (Contender contender : List.copyOf(turns)) {
         try (AutoCloseable unused = server::dropDatabases) {
           Sample sample =

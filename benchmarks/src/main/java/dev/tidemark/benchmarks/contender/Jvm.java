@@ -19,14 +19,7 @@ public record Jvm(List<String> options, Class<?> main, Map<String, String> secre
   /** Runs it to its end, and shows each line of its output to a listener as it comes. */
   public void run(List<String> arguments, int expectedExit, Consumer<String> listener)
       throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(options);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
-    command.addAll(arguments);
-    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-    builder.environment().putAll(secrets);
-    Process process = builder.start();
+    Process process = builder(arguments).redirectErrorStream(true).start();
     StringBuilder output = new StringBuilder();
     try (BufferedReader lines = process.inputReader(UTF_8)) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
@@ -37,5 +30,17 @@ public record Jvm(List<String> options, Class<?> main, Map<String, String> secre
     if (process.waitFor() != expectedExit) {
       throw new IllegalStateException("The new JVM failed: " + output);
     }
+  }
+
+  /** Returns what starts it. */
+  public ProcessBuilder builder(List<String> arguments) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(options);
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    command.addAll(arguments);
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().putAll(secrets);
+    return builder;
   }
 }

@@ -10,6 +10,7 @@ import dev.tidemark.benchmarks.shape.Shape;
  */
 public record Sizes(int rows, int changes) {
   private static final int LEAST = 10;
+  private static final int WARM_UP_ROWS = 100_000;
 
   /** Returns how many small syncs make up one figure. */
   int smallSyncs() {
@@ -26,7 +27,12 @@ public record Sizes(int rows, int changes) {
     return dividedBy(shape.weight() * shape.tables());
   }
 
-  public Sizes dividedBy(int divisor) {
+  /** Returns sizes that are just enough to get the code compiled. */
+  public Sizes forWarmUp() {
+    return dividedBy(Math.max(1, rows / WARM_UP_ROWS));
+  }
+
+  private Sizes dividedBy(int divisor) {
     return new Sizes(Math.max(LEAST, rows / divisor), Math.max(LEAST, changes / divisor));
   }
 }
