@@ -2,12 +2,14 @@ package dev.tidemark.benchmarks;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.tidemark.benchmarks.contender.Contender;
 import dev.tidemark.benchmarks.shape.Shape;
 import dev.tidemark.benchmarks.workload.Choice;
 import dev.tidemark.benchmarks.workload.Sizes;
 import dev.tidemark.benchmarks.workload.Workload;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
@@ -90,6 +92,9 @@ public final class Benchmarks implements Callable<Integer> {
 
   /** Runs the benchmarks. Exits with 1 if any run failed or left the sides different. */
   public static void main(String[] args) {
+    // Or the collection before each step would shrink the heap, and the step pay for its growth.
+    ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+        .setVMOption("MaxHeapFreeRatio", "100");
     System.exit(new CommandLine(new Benchmarks()).execute(args));
   }
 
