@@ -31,6 +31,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>
+      <artifactId>sync-http</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidemark</groupId>
       <artifactId>sync-postgresql</artifactId>
       <scope>test</scope>
     </dependency>

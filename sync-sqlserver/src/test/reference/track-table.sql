@@ -16,13 +16,6 @@ GO
 alter table "tidemark"."log_orderlines_7" set (lock_escalation = disable)
 GO
 
-create procedure "tidemark"."log_orderlines_7_0a77f30eb2b3_delete_c5e0e134123b" as
-set nocount on;
-delete "t"
-from "tidemark"."log_orderlines_7" as "t" with (forceseek, rowlock)
-join dbo.#log_orderlines_7_0a77f30eb2b3_delete as "s" on ("t"."entry_id" = cast("s"."c1" as uniqueidentifier) and (cast("t"."entry_id" as char(36)) = cast(cast("s"."c1" as uniqueidentifier) as char(36))));
-GO
-
 drop trigger if exists "sales"."tidemark_orderlines_7_insert"
 GO
 

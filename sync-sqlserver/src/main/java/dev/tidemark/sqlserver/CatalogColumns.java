@@ -21,18 +21,19 @@ final class CatalogColumns {
       select c.object_id, c.column_id, c.name,
         coalesce(type_name(c.system_type_id), type_name(c.user_type_id)),
         c.max_length, c.precision, c.scale, c.collation_name,
-        cast(collationproperty(c.collation_name, 'CodePage') as int),
+        case when c.collation_name is not null
+          then cast(collationproperty(c.collation_name, 'CodePage') as int) end,
         c.encryption_type, c.is_nullable, c.is_computed, c.is_identity,
-        case when c.is_identity = 1 then concat('(', ident_seed(n.name), ', ', ident_incr(n.name), ')') end,
+        case when c.is_identity = 1 then concat('(', ident_seed(%1$s), ', ', ident_incr(%1$s), ')') end,
         case when c.default_object_id <> 0 and c.is_computed = 0 then (
           select definition from sys.default_constraints as d
           where d.parent_object_id = c.object_id and d.parent_column_id = c.column_id) end,
         type_name(c.user_type_id)
       from sys.columns as c
-      join (select object_id, quotename(schema_name(schema_id)) + '.' + quotename(name) as name
-        from sys.tables) as n on n.object_id = c.object_id
       where c.generated_always_type = 0 and c.is_column_set = 0
-      order by c.object_id, c.column_id""";
+      order by c.object_id, c.column_id"""
+          .formatted(
+              "quotename(object_schema_name(c.object_id)) + '.' + quotename(object_name(c.object_id))");
 
   private CatalogColumns() {}
 

@@ -22,7 +22,7 @@ final class CatalogReader {
       """
       select
         (select concat(count(*), ' ', sum(cast(checksum(object_id, schema_id, name,
-          convert(varchar(30), modify_date, 121)) as bigint))) from sys.tables),
+          modify_date) as bigint))) from sys.tables),
         (select sum(cast(checksum(object_id, name, user_type_id, max_length, scale,
           cast(is_nullable as int)) as bigint)) from sys.columns),
         (select sum(cast(checksum(object_id, index_id) as bigint)) from sys.indexes),

@@ -21,12 +21,8 @@ final class Procedures {
 
   private Procedures() {}
 
-  /**
-   * Returns what creates a table's procedures, for the columns that a sync can write.
-   *
-   * @param lockable whether others write the table too, so that a sync must lock its rows
-   */
-  static List<String> create(TableSchema table, boolean lockable) {
+  /** Returns what creates a host's table's procedures, for the columns that a sync can write. */
+  static List<String> create(TableSchema table) {
     TableSchema synced =
         table.project(
             table.columns().stream()
@@ -36,9 +32,7 @@ final class Procedures {
     SetStatements statements = new SetStatements(synced);
     List<SetStatement> all = new ArrayList<>();
     all.add(statements.select(table.primaryKey(), false));
-    if (lockable) {
-      all.add(statements.select(table.primaryKey(), true));
-    }
+    all.add(statements.select(table.primaryKey(), true));
     all.add(statements.insert());
     List<Column> updatable =
         synced.columns().stream()

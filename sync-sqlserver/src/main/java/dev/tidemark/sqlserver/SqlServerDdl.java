@@ -92,8 +92,7 @@ final class SqlServerDdl extends Ddl {
                     .filter(
                         name ->
                             table.primaryKey().contains(name) || !capture.ignored().contains(name))
-                    .toList()),
-            true));
+                    .toList())));
     return statements;
   }
 
@@ -114,17 +113,8 @@ final class SqlServerDdl extends Ddl {
     // A lock on a whole log would make the host's writers wait for each other, and for a sync.
     statements.add(
         TSQL.render("alter table {0} set (lock_escalation = disable)", TSQL.name(table.name())));
-    if (isLog(table)) {
-      statements.add(SqlServerPendingLog.delete(table.name()).createProcedure());
-    } else if (!table.primaryKey().isEmpty()) {
-      statements.addAll(Procedures.create(table, false));
-    }
-    return statements;
-  }
 
-  @Override
-  public List<String> dropTrackingTable(TableName table) {
-    return List.of(Procedures.drop(table), TSQL.render("drop table {0}", TSQL.name(table)));
+    return statements;
   }
 
   @Override

@@ -51,7 +51,7 @@ final class SqlServerPendingLog extends PendingLog {
   }
 
   /** Returns the statement that deletes a log's entries by their ids. */
-  static SetStatement delete(TableName log) {
+  private static SetStatement delete(TableName log) {
     return new SetStatements(
             new TableSchema(log, List.of(ENTRY_ID), List.of(ENTRY_ID.name()), List.of(), List.of()))
         .delete();

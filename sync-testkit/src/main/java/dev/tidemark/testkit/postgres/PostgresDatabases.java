@@ -38,11 +38,16 @@ public final class PostgresDatabases implements DatabaseFactory {
   @Override
   public TestDatabase create() {
     PostgresServer server = PostgresServer.shared();
-    String name = server.createDatabase();
+    DatabaseStock stock = server.stock();
+    String name = stock == null ? server.createDatabase() : stock.take();
     DataSource connections =
         new DriverDataSource(server.url(name), null, new Properties(), null, null);
     TestDatabase database =
-        new TestDatabase(this, name, connections, () -> server.dropDatabase(name));
+        new TestDatabase(
+            this,
+            name,
+            connections,
+            stock == null ? () -> server.dropDatabase(name) : () -> stock.discard(name));
     if (server.hasIcu()) {
       database.execute(
           "CREATE COLLATION caseless"

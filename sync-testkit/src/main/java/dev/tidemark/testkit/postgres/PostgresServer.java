@@ -25,11 +25,13 @@ public final class PostgresServer implements AutoCloseable {
   private final String url;
   private final @Nullable Cluster cluster;
   private final boolean icu;
+  private final @Nullable DatabaseStock stock;
 
   private PostgresServer(String url, @Nullable Cluster cluster) {
     this.url = url;
     this.cluster = cluster;
     this.icu = hasIcu(url);
+    this.stock = cluster == null ? null : new DatabaseStock(this);
   }
 
   /** Returns the one server of all tests in this JVM, which stops with it. It does not fsync. */
@@ -88,6 +90,11 @@ public final class PostgresServer implements AutoCloseable {
   /** Drops a database that {@link #createDatabase} made, and ends its sessions. */
   public void dropDatabase(String name) {
     execute(url, "drop database if exists " + name + " with (force)");
+  }
+
+  /** Returns null on somebody's own server, where no database may be left behind. */
+  @Nullable DatabaseStock stock() {
+    return stock;
   }
 
   /** Replaces a database with a copy of another, which nobody may be connected to. */

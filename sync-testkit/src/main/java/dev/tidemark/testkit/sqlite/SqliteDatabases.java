@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * Makes SQLite databases in temporary files: {@code new SqliteDatabases(SqliteSyncProvider::of)}.
  */
 public final class SqliteDatabases implements DatabaseFactory {
+  private static final Path MEMORY = Path.of("/dev/shm");
+  private static final long ROOM_BYTES = 4L << 30;
   private static final String FILE = "test.db";
   private static final String SETTINGS =
       "?journal_mode=wal&synchronous=off&foreign_keys=on&busy_timeout=30000";
@@ -44,13 +46,21 @@ public final class SqliteDatabases implements DatabaseFactory {
   @Override
   public TestDatabase create() {
     try {
-      Path folder = Files.createTempDirectory("tidemark-");
+      Path folder =
+          hasRoomInMemory()
+              ? Files.createTempDirectory(MEMORY, "tidemark-")
+              : Files.createTempDirectory("tidemark-");
       String url = "jdbc:sqlite:" + folder.resolve(FILE) + SETTINGS;
       DataSource connections = new DriverDataSource(url, null, new Properties(), null, null);
       return new TestDatabase(this, "" + folder.getFileName(), connections, () -> drop(folder));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  // A sync waits for the disk at each commit, which would be most of a test's time.
+  private static boolean hasRoomInMemory() {
+    return Files.isWritable(MEMORY) && MEMORY.toFile().getUsableSpace() > ROOM_BYTES;
   }
 
   private static void drop(Path folder) {
