@@ -8,8 +8,10 @@ import dev.tidemark.api.Filter;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.SyncResult;
+import dev.tidemark.api.protocol.ValueNeededException;
 import dev.tidemark.engine.SyncOrchestrator;
 import dev.tidemark.engine.snapshot.SnapshotResult;
+import dev.tidemark.engine.snapshot.SnapshotWriter;
 import dev.tidemark.engine.snapshot.SyncSnapshot;
 import dev.tidemark.testkit.FaultyLink;
 import dev.tidemark.testkit.FaultyLink.Call;
@@ -51,6 +53,24 @@ class SnapshotSliceTest extends Snapshots {
       assertThat(result.readWhole()).isEqualTo(id == 3);
       assertThat(fill(member, SEVEN).downloadedRows()).isEqualTo(3);
     }
+    assertHoldsSlice();
+  }
+
+  @Test
+  void hubThatCannotTellWhatHasLeftIsReadWhole() {
+    fill(member, SEVEN);
+    hub.execute("UPDATE t SET v = 8 WHERE id = 1");
+    FaultyLink unsure =
+        FaultyLink.to(hub.provider())
+            .before(
+                Call.READ,
+                () -> {
+                  throw new ValueNeededException("Only the member can tell.");
+                });
+
+    assertThat(SnapshotWriter.of(unsure, SEVEN).writeTo(folder).readWhole()).isTrue();
+
+    fill(member, SEVEN);
     assertHoldsSlice();
   }
 

@@ -11,6 +11,7 @@ import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.FeedHeader;
 import dev.tidemark.api.protocol.Mark;
 import dev.tidemark.api.protocol.TableState;
+import dev.tidemark.api.protocol.ValueNeededException;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.engine.snapshot.DamagedSnapshotException;
 import dev.tidemark.engine.snapshot.SnapshotResult;
@@ -110,6 +111,8 @@ public final class Recording {
         segments.add(changes);
       }
       return Optional.of(publish(hub, header.source(), tables, segments, writer, false));
+    } catch (ValueNeededException e) {
+      return Optional.empty(); // The hub cannot tell which rows of a slice the snapshot holds.
     }
   }
 

@@ -24,6 +24,7 @@ import dev.tidemark.api.protocol.TableSelection;
 import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.api.protocol.TryAgainException;
 import dev.tidemark.api.schema.TableName;
+import dev.tidemark.engine.internal.store.History;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -181,12 +182,10 @@ public final class SnapshotReplica implements Replica {
     throw ReadOnlyProvider.refusal();
   }
 
-  /** Stamps grow with ticks, so two marks that are in another order are of two histories. */
+  /** It has no history to look in, and cannot take a new identity. */
   @Override
   public boolean confirmHistory(Mark remembered, Deadline deadline) {
-    if (remembered.stamp() != 0
-        && Long.compare(remembered.tick(), mark.tick())
-            != Long.compare(remembered.stamp(), mark.stamp())) {
+    if (History.contradict(remembered, mark)) {
       throw needsHub("The hub was restored between the snapshot and the replica's last sync");
     }
     return true;
