@@ -1,6 +1,7 @@
 package dev.tidemark.engine.internal.store;
 
 import dev.tidemark.api.schema.ColumnType;
+import dev.tidemark.api.schema.ValueKind;
 import dev.tidemark.engine.internal.codec.Encoder;
 import dev.tidemark.engine.value.Conversions;
 import dev.tidemark.engine.value.MisfitException;
@@ -40,6 +41,9 @@ public final class RowHasher {
   private @Nullable Object comparable(@Nullable Object value, int column) {
     try {
       Object fitted = value == null ? null : Conversions.fit(value, types.get(column));
+      if (fitted instanceof String json && types.get(column).kind() == ValueKind.JSON) {
+        return JsonSpelling.of(json);
+      }
       return fitted instanceof BigDecimal number ? number.stripTrailingZeros() : fitted;
     } catch (MisfitException e) {
       return value; // The other side cannot hold it, so it will differ.
