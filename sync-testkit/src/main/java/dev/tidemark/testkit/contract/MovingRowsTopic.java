@@ -11,6 +11,7 @@ import dev.tidemark.engine.SyncOrchestrator;
 import dev.tidemark.testkit.FaultyLink;
 import dev.tidemark.testkit.TestDatabase;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -162,6 +163,20 @@ abstract class MovingRowsTopic extends SliceTopic {
     sync(SEVEN);
     assertThatReplicas(member, phone).haveEqualRows(TABLES);
     assertHolds(member, SEVEN, 1, 11, 21, 31);
+  }
+
+  @Test
+  void memberFindsItsOwnChangesAmongManyOfOthers() {
+    startAsSeven();
+    hub.fill("INSERT INTO entry VALUES (?, 13, 'secret')", 1000, 1600, List::of);
+    hub.execute(
+        "UPDATE entry SET v = 'new' WHERE id = 21",
+        "DELETE FROM remark WHERE id = 32",
+        "UPDATE entry SET up = 13 WHERE id = 22",
+        "INSERT INTO entry VALUES (24, 12, 'added')");
+
+    assertThat(tapped(SEVEN)).containsOnly(21L, 11L, "new", 22L, 32L, 24L, 12L, "added");
+    assertHolds(member, SEVEN, 1, 2, 11, 12, 21, 24, 31);
   }
 
   @Test

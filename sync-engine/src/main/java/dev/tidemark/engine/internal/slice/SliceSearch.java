@@ -37,6 +37,7 @@ public final class SliceSearch {
   private final Connection connection;
   private final Past past;
   private final Slicer slicer;
+  private final Map<TableName, Set<RowKey>> possibleMembers = new HashMap<>();
   private final Map<TableName, Collection<Standing>> members = new HashMap<>();
   private final Map<TableName, Collection<Standing>> touched = new HashMap<>();
 
@@ -57,6 +58,15 @@ public final class SliceSearch {
   }
 
   private Set<RowKey> possibleMembers(TableName name) throws SQLException {
+    Set<RowKey> found = possibleMembers.get(name);
+    if (found == null) {
+      found = findPossibleMembers(name);
+      possibleMembers.put(name, found);
+    }
+    return found;
+  }
+
+  private Set<RowKey> findPossibleMembers(TableName name) throws SQLException {
     TableSlice slice = slicer.slice(name);
     TrackedTable table = slicer.table(name);
     Optional<RowFilter.Anchor> anchor = slicer.filter(name).anchor();
@@ -133,7 +143,8 @@ public final class SliceSearch {
       keys.addAll(possibleMembers(name));
     } else {
       KnownSchema.Reference parent = slice.parents().get(0);
-      Set<RowKey> parents = keys(members(parent.key().parent()));
+      // A few parents too many cost less than asking each whether it is in.
+      Set<RowKey> parents = new HashSet<>(possibleMembers(parent.key().parent()));
       parents.addAll(keys(moved(parent.key().parent())));
       keys.addAll(past.changedWith(connection, table, slicer.tags(parent, parents)));
     }
