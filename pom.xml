@@ -41,8 +41,9 @@
     <!-- Each published module sets the name that it has on the module path. -->
     <module.name/>
     <maven.deploy.skip>false</maven.deploy.skip>
-    <!-- The last line that runs on Java 17. Tests pass another with -Djooq.version. -->
+    <!-- The last line that runs on Java 17. -Djooq.version builds and tests with another. -->
     <jooq.version>3.19.40</jooq.version>
+    <google-java-format.version>1.28.0</google-java-format.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
     <!-- Tests tagged "long" run only under -Plong. -->
@@ -248,7 +249,7 @@
         <configuration>
           <java>
             <googleJavaFormat>
-              <version>1.28.0</version>
+              <version>${google-java-format.version}</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -359,6 +360,16 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- No version of the formatter runs on both Java 17 and Java 25. -->
+      <id>java-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
     </profile>
     <profile>
       <id>long</id>

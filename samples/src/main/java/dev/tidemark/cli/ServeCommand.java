@@ -57,6 +57,14 @@ final class ServeCommand extends DatabaseCommand {
   boolean publish;
 
   @Option(
+      names = "--snapshot",
+      paramLabel = "FOLDER",
+      order = 13,
+      description =
+          "Let members fetch the snapshot in this folder, whatever rows it holds. With --callers, each gets the subfolder of its name.")
+  @Nullable Path snapshot;
+
+  @Option(
       names = "--callers",
       paramLabel = "FILE",
       order = 30,
@@ -90,8 +98,14 @@ final class ServeCommand extends DatabaseCommand {
 
   private SyncEndpoint endpoint(SyncProvider hub, Scope scope) {
     Authenticator known = authenticator();
-    return SyncEndpoint.builder(hub)
-        .scope(scope)
+    SyncEndpoint.Builder endpoint = SyncEndpoint.builder(hub).scope(scope);
+    Path folder = snapshot;
+    if (folder != null) {
+      endpoint.files(
+          scope.name(),
+          (caller, unused) -> callers == null ? folder : folder.resolve(caller.name()));
+    }
+    return endpoint
         .authenticator(
             credentials ->
                 known.authenticate(credentials).map(caller -> caller.withDirection(direction)))

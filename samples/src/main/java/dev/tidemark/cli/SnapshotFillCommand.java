@@ -3,6 +3,8 @@ package dev.tidemark.cli;
 import dev.tidemark.api.SyncProvider;
 import dev.tidemark.api.SyncResult;
 import dev.tidemark.engine.snapshot.SyncSnapshot;
+import dev.tidemark.http.HttpSnapshots;
+import dev.tidemark.http.HttpSyncProvider;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -12,12 +14,17 @@ import picocli.CommandLine.Parameters;
     name = "fill",
     description = {
       "Bring a member up to a snapshot, creating its file and tables if need be.",
-      "Give it the scope options that the snapshot was written with."
+      "Give it the --scope that the snapshot was written with."
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class SnapshotFillCommand extends DatabaseCommand {
-  @Parameters(index = "1", paramLabel = "FOLDER", description = "Where the snapshot is kept.")
-  Path folder;
+  @Parameters(
+      index = "1",
+      paramLabel = "SOURCE",
+      description = "The snapshot's folder, or the http or https URL of a hub that serves it.")
+  String source;
+
+  @Mixin HttpOptions http;
 
   @Mixin ScopeOptions tables;
 
@@ -28,8 +35,17 @@ final class SnapshotFillCommand extends DatabaseCommand {
 
   @Override
   int run(SyncProvider database) {
+    if (!Address.Http.isOne(source)) {
+      return fill(database, SyncSnapshot.in(Path.of(source)));
+    }
+    try (HttpSyncProvider endpoint = http.open(Address.Http.parse(source), shell())) {
+      return fill(database, HttpSnapshots.open(endpoint, tables.scope()));
+    }
+  }
+
+  private int fill(SyncProvider database, SyncSnapshot snapshot) {
     SyncResult result;
-    try (SyncSnapshot snapshot = SyncSnapshot.in(folder);
+    try (snapshot;
         ProgressDisplay display = new ProgressDisplay(shell())) {
       result =
           snapshot.fill(

@@ -75,6 +75,29 @@ class ServeCommandTest extends TwoDatabases {
   }
 
   @Test
+  void eachCallerIsFilledFromItsOwnSnapshot() throws Exception {
+    Path callers =
+        Files.writeString(
+            folder.resolve("callers.json"),
+            """
+            {"north": {"token": "s3cr3t-token", "parameters": {"mine": 2}},
+             "south": {"token": "another", "parameters": {"mine": 1}}}
+            """);
+    Path snapshots = folder.resolve("snapshots");
+    Run.of("snapshot", "write", hub, snapshots + "/north", "--where=item.id=2").succeeds();
+    try (Service server =
+        serve(
+            Map.of(), "--callers=" + callers, "--where=item.id=:mine", "--snapshot=" + snapshots)) {
+      Run.with(Map.of("TIDEMARK_TOKEN", "another"), "snapshot", "fill", laptop, urlOf(server))
+          .failsWith(ExitCode.FAILED);
+      Run.with(TOKEN, "snapshot", "fill", laptop, urlOf(server)).succeeds();
+      assertThat(names(laptop)).containsExactly("mug");
+      assertThat(Run.with(TOKEN, "sync", laptop, urlOf(server)).succeeds().out())
+          .contains("no changes");
+    }
+  }
+
+  @Test
   void aNewColumnIsServedOnlyOnceItIsPublished() throws Exception {
     syncWithANewServer("--anonymous");
     execute(hub, "ALTER TABLE item ADD price INT DEFAULT 7");

@@ -4,8 +4,11 @@ import dev.tidemark.api.ParkedRow;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.SyncProvider;
 import dev.tidemark.engine.SyncOrchestrator;
+import dev.tidemark.http.Authenticator;
+import dev.tidemark.http.HttpSyncProvider;
 import dev.tidemark.testkit.DatabaseFactory;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
 import javax.sql.DataSource;
 
 /** What an example in the manual may use without declaring it. */
@@ -31,6 +34,10 @@ abstract class Givens {
   ParkedRow row;
   DatabaseFactory h2;
   DatabaseFactory postgres;
+  HttpSyncProvider remote;
+  Authenticator reps;
+  Path folder;
+  Path snapshots;
   long firstSeed;
   long id;
 }
