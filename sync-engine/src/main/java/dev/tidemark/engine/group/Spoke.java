@@ -55,7 +55,7 @@ final class Spoke {
       try {
         outlook = orchestrator.outlook(scope);
       } catch (RuntimeException e) {
-        fail(e);
+        failure = e;
       }
     }
   }
@@ -88,7 +88,7 @@ final class Spoke {
       syncs.add(result);
       noteArrivals(moved(result, TableResult::uploaded), moved(result, TableResult::downloaded));
     } catch (RuntimeException e) {
-      fail(e);
+      failure = e;
       noteArrivals(true, true); // A pass may have committed before the failure.
     }
   }
@@ -108,12 +108,11 @@ final class Spoke {
     }
   }
 
-  private void fail(RuntimeException cause) {
-    failure = cause;
-    LOG.debug("Member {} failed with {}", member.name, cause.getClass().getSimpleName());
-  }
-
   MemberResult result() {
+    if (failure != null) {
+      // Its message may quote a row.
+      LOG.warn("Member {} failed with {}", member.name, failure.getClass().getSimpleName());
+    }
     return new MemberResult(member.name, syncs, Optional.ofNullable(failure));
   }
 }
