@@ -1,5 +1,7 @@
 package dev.tidemark.engine.internal.read;
 
+import dev.tidemark.api.InvalidSettingException;
+import dev.tidemark.engine.internal.codec.Allowance;
 import dev.tidemark.engine.internal.codec.Decoder;
 import dev.tidemark.engine.internal.codec.Encoder;
 import java.util.Arrays;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 public record ResumePoint(
     long feed, long tick, int step, boolean byKey, List<@Nullable Object> position) {
 
+  private static final long MOST_BYTES = 1 << 20;
+
   static ResumePoint start(long feed) {
     return new ResumePoint(feed, 0, -1, false, List.of());
   }
@@ -26,11 +30,19 @@ public record ResumePoint(
     if (text == null) {
       return start(feed);
     }
-    Decoder in = new Decoder(Base64.getDecoder().decode(text));
-    ResumePoint point =
-        new ResumePoint(
-            in.fixed(), in.count(), in.integer(), in.flag(), Arrays.asList(in.values()));
-    return point.feed == feed ? point : start(feed);
+    try {
+      Decoder in =
+          new Decoder(
+              Base64.getDecoder().decode(text),
+              Allowance.of(
+                  MOST_BYTES, () -> new InvalidSettingException("A resume point is too large.")));
+      ResumePoint point =
+          new ResumePoint(
+              in.fixed(), in.count(), in.integer(), in.flag(), Arrays.asList(in.values()));
+      return point.feed == feed ? point : start(feed);
+    } catch (RuntimeException e) {
+      return start(feed); // It may be any caller's, and starting again is always right.
+    }
   }
 
   public String text() {
