@@ -90,18 +90,17 @@ public interface SyncProvider extends AutoCloseable {
   /**
    * Runs a migration that tracking objects would block, such as one that drops a table, a key or a
    * column. It lifts the tracking of the named tables, and afterwards restores it and finds the
-   * rows that were written meanwhile, also if the migration fails. Those tables are read twice for
-   * that, and do not sync until it returns.
+   * rows that were written meanwhile. Those tables are read twice for that, and do not sync until
+   * it has succeeded. After a failure, call it again or call {@link #restoreTracking}.
    */
   default void migrate(List<String> tables, Migration migration) {
     throw notOffered("migrate");
   }
 
   /**
-   * Puts back tracking objects that were dropped or disabled, or lifted by a migration whose
-   * process died. After the former, writes may have been missed, which the orchestrator's {@code
-   * verify} finds. A table whose primary key has changed starts afresh. It does nothing if all is
-   * well.
+   * Puts back tracking objects that were dropped or disabled, or lifted by a migration that failed.
+   * After the former, writes may have been missed, which the orchestrator's {@code verify} finds. A
+   * table whose primary key has changed starts afresh. It does nothing if all is well.
    */
   default void restoreTracking() {}
 

@@ -160,8 +160,13 @@ public final class SyncOrchestrator {
    * first.
    */
   public RepairResult repair(Scope scope, Side right) {
-    local.restoreTracking();
-    remote.restoreTracking();
+    try {
+      outlook(scope);
+    } catch (ScopeException e) {
+      // Only now, since it would also take over from a migration, and that fails as busy instead.
+      local.restoreTracking();
+      remote.restoreTracking();
+    }
     Call call = call(scope);
     SyncRun run = new SyncRun(call);
     return call.withRetries(() -> Verifier.repair(call, run, right));

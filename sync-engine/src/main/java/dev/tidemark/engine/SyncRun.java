@@ -45,20 +45,23 @@ final class SyncRun {
       return new SyncResult(
           scope.name(), idle.get(), List.of(), link.plan().leftOut(), clock.elapsed());
     }
-    SyncResult result = tally.result(scope, runPasses(link, resolvers), clock.elapsed());
+    tally.start(link);
+    Backfills.checkNoneIsOverwritten(link, settings);
+    Link last = runPasses(link, resolvers);
+    if (Backfills.areDue(last)) {
+      worked = true;
+      Backfills.run(handshake.open(), settings, clock, tally);
+      last = runPasses(handshake.open(), resolvers);
+    }
+    SyncResult result = tally.result(scope, last.plan(), clock.elapsed());
     if (!worked) {
       IdleLinks.remember(link, result.tables());
     }
     return result;
   }
 
-  private SyncPlan runPasses(Link first, Map<String, ConflictResolver> resolvers) {
+  private Link runPasses(Link first, Map<String, ConflictResolver> resolvers) {
     Link link = first;
-    tally.start(link);
-    if (Backfills.run(link, settings, clock)) {
-      worked = true;
-      link = handshake.open();
-    }
     Side receiver = firstReceiver(link);
     boolean moved = false;
     boolean hasNews = false;
@@ -89,7 +92,7 @@ final class SyncRun {
     if (moved) {
       KeyRanges.topUp(link, clock);
     }
-    return link.plan();
+    return link;
   }
 
   /**

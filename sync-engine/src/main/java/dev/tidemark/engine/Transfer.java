@@ -23,9 +23,11 @@ import dev.tidemark.api.protocol.Shelf;
 import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.api.protocol.ValueNeededException;
 import dev.tidemark.api.schema.Column;
+import dev.tidemark.api.schema.ColumnType;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.engine.internal.plan.TablePair;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -275,6 +277,8 @@ final class Transfer {
       pair.transforms()
           .keySet()
           .forEach(column -> sent.set(column, pair.table(to).columns().get(column)));
+      unsettledColumns(pair).stream()
+          .forEach(column -> sent.set(column, sent.get(column).withType(ColumnType.UNSETTLED)));
       tables.add(
           new ApplyRequest.Table(
               pair.selection(to),
@@ -294,6 +298,18 @@ final class Transfer {
         purpose,
         link.slice(),
         null);
+  }
+
+  /** Returns the columns whose values a backfill has yet to settle, this one aside. */
+  private BitSet unsettledColumns(TablePair pair) {
+    BitSet columns = new BitSet();
+    if (isChanges() || (purpose == ApplyRequest.Purpose.BACKFILL && to == Side.REMOTE)) {
+      columns.or(Backfills.columnsDue(link, Side.LOCAL, pair));
+    }
+    if (isChanges()) {
+      columns.or(Backfills.columnsDue(link, Side.REMOTE, pair));
+    }
+    return columns;
   }
 
   private ApplyMode mode() {

@@ -25,11 +25,13 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -183,6 +185,9 @@ final class H2Catalog {
           key.columns().add(row.getString(5));
           key.parentPositions().add(row.getInt(6));
         });
+    for (Map.Entry<List<String>, Key> key : keys.entrySet()) {
+      correctRenamedColumns(key.getKey(), key.getValue());
+    }
     eachOfTable(
         "SELECT TABLE_SCHEMA, TABLE_NAME, CONSTRAINT_SCHEMA, CONSTRAINT_NAME, CONSTRAINT_TYPE"
             + " FROM INFORMATION_SCHEMA.TABLE_CONSTRAINTS WHERE CONSTRAINT_TYPE IN ('PRIMARY KEY', 'UNIQUE') ORDER BY 4",
@@ -196,6 +201,30 @@ final class H2Catalog {
           }
         });
     return keys;
+  }
+
+  /**
+   * H2 lists a constraint's columns by the names that they had, and its index's by those they have.
+   */
+  private void correctRenamedColumns(List<String> constraint, Key key) throws SQLException {
+    Draft draft = drafts.get(key.table());
+    Predicate<String> isStale =
+        name ->
+            draft != null && draft.columns.stream().noneMatch(column -> column.name().equals(name));
+    if (key.columns().stream().anyMatch(isStale)) {
+      List<String> indexed =
+          Jdbc.query(
+              connection,
+              "SELECT I.COLUMN_NAME FROM INFORMATION_SCHEMA.TABLE_CONSTRAINTS C JOIN INFORMATION_SCHEMA.INDEX_COLUMNS I"
+                  + " ON I.INDEX_SCHEMA = C.INDEX_SCHEMA AND I.INDEX_NAME = C.INDEX_NAME"
+                  + " WHERE C.CONSTRAINT_SCHEMA = ? AND C.CONSTRAINT_NAME = ? ORDER BY I.ORDINAL_POSITION",
+              row -> row.getString(1),
+              constraint.toArray());
+      Iterator<String> renamed =
+          indexed.stream().filter(name -> !key.columns().contains(name)).toList().iterator();
+      key.columns()
+          .replaceAll(name -> isStale.test(name) && renamed.hasNext() ? renamed.next() : name);
+    }
   }
 
   private void readForeignKeys(Map<List<String>, Key> keys) throws SQLException {

@@ -23,6 +23,11 @@ public record Column(
     return new Column(name, type, nullable, Generation.NONE, null);
   }
 
+  /** Returns this column with another type. */
+  public Column withType(ColumnType other) {
+    return new Column(name, other, nullable, generation, expression);
+  }
+
   /** Returns the kind of its values. */
   public ValueKind kind() {
     return type.kind();

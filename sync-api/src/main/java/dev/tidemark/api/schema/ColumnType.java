@@ -12,6 +12,12 @@ package dev.tidemark.api.schema;
  */
 public record ColumnType(ValueKind kind, int size, int scale, String declaration) {
 
+  /**
+   * Stands for the type of a source's column whose values have not been synced yet. They go into a
+   * row that is inserted, and replace nothing in one that is there.
+   */
+  public static final ColumnType UNSETTLED = of(ValueKind.UNSUPPORTED);
+
   /** Returns a type without limits or a declaration. */
   public static ColumnType of(ValueKind kind) {
     return of(kind, 0, 0);

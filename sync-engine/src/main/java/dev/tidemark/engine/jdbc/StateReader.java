@@ -134,6 +134,7 @@ final class StateReader {
       TableLedger entry = ledger.tables.get(table.id());
       if (entry == null
           || !entry.isTracked()
+          || entry.touchesAll
           || entry.keySignature != table.keySignature()
           || !entry.scopes.contains(scope.name())) {
         return false;

@@ -180,6 +180,22 @@ abstract class CleanupTopic extends SliceTopic {
   }
 
   @Test
+  void memberWithFewerColumnsForgetsDeletesToo() {
+    Scope narrow = Scope.builder("narrow").table("item", t -> t.excludeColumns("v")).build();
+    hub.execute(ITEM);
+    insertItems(hub, 1, 3);
+    sync(narrow);
+    hub.execute("DELETE FROM item WHERE id = 1");
+    member.execute("DELETE FROM item WHERE id = 2");
+    sync(narrow);
+
+    assertThat(member.provider().cleanUp(Duration.ZERO).purgedTombstones()).isEqualTo(2);
+
+    assertIdle(pair(), narrow);
+    assertThat(ids(member, "item")).containsExactly(3);
+  }
+
+  @Test
   void absentMemberWithAFilterRecoversToo() {
     startAsSeven();
     TestDatabase present = newMember();

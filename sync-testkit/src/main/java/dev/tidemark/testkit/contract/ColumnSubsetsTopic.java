@@ -294,7 +294,9 @@ abstract class ColumnSubsetsTopic extends Topic {
     assertIdle(pair(), NARROW);
     member.execute("UPDATE price SET v = 11, note = NULL WHERE id = 1");
 
-    assertThat(sync().conflictCount()).isZero();
+    assertThat(sync().conflictCount())
+        .as("the old note, which may have been the member's own")
+        .isOne();
     member.execute("UPDATE price SET note = 'mine' WHERE id = 2");
 
     assertThat(syncStar()).isZero();

@@ -126,7 +126,7 @@ abstract class MigrationsTopic extends SliceTopic {
   }
 
   @Test
-  void thatFailsStillHasItsWritesFound() {
+  void thatFailsStopsTheSyncAndLosesNoWrite() {
     start(ITEM, ROWS);
     Exception failure = new IOException("no such script");
 
@@ -140,6 +140,10 @@ abstract class MigrationsTopic extends SliceTopic {
                         }))
         .isInstanceOf(StoreException.class)
         .hasCause(failure);
+    assertThatThrownBy(() -> pair().withRetries(0).synchronize(ALL))
+        .isInstanceOf(SyncBusyException.class)
+        .hasMessageContaining("restoreTracking");
+    hub.provider().restoreTracking();
 
     assertThat(sync().downloadedRows()).isOne();
     assertConverged("item");
@@ -159,6 +163,8 @@ abstract class MigrationsTopic extends SliceTopic {
               assertThatThrownBy(() -> pair().withRetries(0).synchronize(scopeOf("item")))
                   .isInstanceOf(SyncBusyException.class)
                   .hasMessageContaining("being migrated");
+              assertThatThrownBy(() -> pair().withRetries(0).repair(scopeOf("item"), Side.REMOTE))
+                  .isInstanceOf(SyncBusyException.class);
               assertThat(sync(scopeOf("parent")).uploadedRows()).isOne();
             });
 
@@ -226,6 +232,29 @@ abstract class MigrationsTopic extends SliceTopic {
 
     assertThat(member.column("SELECT v FROM item ORDER BY v")).containsExactly("c", "d");
     assertConverged("item");
+  }
+
+  @Test
+  void renamedKeyAndForeignKeyKeepTheirHistory() {
+    start(
+        PARENT,
+        CHILD,
+        "INSERT INTO parent VALUES (1, 'a'), (2, 'b')",
+        "INSERT INTO child VALUES (1, 1)");
+    member.execute("DELETE FROM parent WHERE id = 2", "UPDATE parent SET v = 'edited'");
+    for (TestDatabase each : List.of(hub, member)) {
+      each.provider()
+          .migrate(
+              () -> {
+                each.execute(each.factory().renameColumn("parent", "id", "code"));
+                each.execute(each.factory().renameColumn("child", "parent_id", "up"));
+              });
+    }
+
+    assertThat(sync().conflictCount()).isZero();
+
+    assertThat(hub.rows("SELECT code, v FROM parent")).containsExactly(row(1, "edited"));
+    assertConverged("parent", "child");
   }
 
   @Test

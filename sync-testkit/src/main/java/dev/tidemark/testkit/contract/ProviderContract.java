@@ -190,6 +190,10 @@ public abstract class ProviderContract {
   final class SchemaChange extends SchemaChangeTopic {}
 
   @Nested
+  @Tag("backfills")
+  final class Backfills extends BackfillsTopic {}
+
+  @Nested
   @Tag("migrations")
   final class Migrations extends MigrationsTopic {}
 

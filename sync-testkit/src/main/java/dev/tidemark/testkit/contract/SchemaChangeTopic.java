@@ -4,6 +4,7 @@ import static dev.tidemark.testkit.TestDatabase.row;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.api.Filter;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.Side;
 import dev.tidemark.api.SyncResult;
@@ -204,15 +205,18 @@ abstract class SchemaChangeTopic extends Topic {
 
   @Test
   void renamedColumnStopsTheSyncUntilBothSidesAgree() {
-    start(ITEM, ROWS);
-    member.execute("UPDATE item SET v = 'pending' WHERE id = 1");
+    start(ITEM, ROWS, "INSERT INTO item VALUES (3, 'c'), (4, 'd'), (5, 'e')");
+    member.execute(
+        "UPDATE item SET v = 'pending' WHERE id = 1", "UPDATE item SET v = NULL WHERE id = 2");
+    hub.execute("UPDATE item SET v = 'hub' WHERE id = 3", "UPDATE item SET v = NULL WHERE id = 4");
     rename(hub, "v", "title");
     assertRefused(ALL, "item", "renamed to title");
 
     rename(member, "v", "title");
     assertThat(sync().conflictCount()).isZero();
 
-    assertThat(hub.column("SELECT title FROM item ORDER BY id")).containsExactly("pending", "b");
+    assertThat(hub.column("SELECT title FROM item ORDER BY id"))
+        .containsExactly("pending", null, "hub", null, "e");
     assertConverged("item");
   }
 
@@ -236,6 +240,75 @@ abstract class SchemaChangeTopic extends Topic {
 
     assertThat(tap.values()).contains("public").doesNotContain("secret");
     assertThat(member.structure().columns("item")).hasSize(2);
+  }
+
+  @Test
+  void migrationsWriteToAColumnThatItRenamesArrives() {
+    start(ITEM, ROWS);
+    hub.provider()
+        .migrate(
+            () -> {
+              hub.execute(hub.factory().renameColumn("item", "v", "title"));
+              hub.execute("UPDATE item SET title = NULL WHERE id = 1");
+            });
+
+    pair()
+        .synchronize(Scope.builder("all").table("item", t -> t.localColumn("title", "v")).build());
+
+    assertThat(member.rows(ITEMS)).containsExactly(row(1, null), row(2, "b"));
+  }
+
+  @Test
+  void excludedColumnStaysExcludedWhenItIsCopiedAndDropped() {
+    Scope scope = Scope.builder("open").table("item", t -> t.excludeColumns("pin")).build();
+    hub.execute(ITEM, ROWS, "ALTER TABLE item ADD pin {int}", "UPDATE item SET pin = 4711");
+    pair().synchronize(scope);
+    hub.provider()
+        .migrate(
+            () ->
+                hub.execute(
+                    "ALTER TABLE item ADD other {int}",
+                    ADD_NOTE,
+                    "UPDATE item SET note = 'secret'",
+                    "ALTER TABLE item DROP COLUMN pin"));
+    Tap tap = new Tap();
+
+    over(linkToHub().tap(tap)).synchronize(scope);
+
+    assertThat(tap.values()).doesNotContain("secret");
+    assertThat(member.structure().columns("item")).hasSize(2);
+  }
+
+  @Test
+  void renamedTableDoesNotEscapeItsFilter() {
+    Scope scope =
+        Scope.builder("mine")
+            .allTables()
+            .table("item", t -> t.where(Filter.column("v").equalTo("a")))
+            .build();
+    hub.execute(ITEM, ROWS);
+    pair().synchronize(scope);
+    hub.provider().migrate(() -> hub.execute(hub.factory().renameTable("item", "article")));
+
+    assertRefused(scope, "item", "renamed to article");
+
+    assertThat(member.structure().hasTable("article")).isFalse();
+  }
+
+  @Test
+  void scopeThatNamesWhatHasBeenDroppedGoesOn() {
+    Scope scope =
+        Scope.builder("old")
+            .table("item", t -> t.onlyColumns("v", "note"))
+            .table("parent", t -> t.excludeColumns("v"))
+            .build();
+    hub.execute(ITEM, PARENT, ADD_NOTE);
+    pair().synchronize(scope);
+    hub.provider()
+        .migrate(() -> hub.execute("ALTER TABLE item DROP COLUMN note", "DROP TABLE parent", ROWS));
+
+    assertThat(pair().synchronize(scope).downloadedRows()).isEqualTo(2);
+    assertThat(between(newMember(), hub).synchronize(scope).downloadedRows()).isEqualTo(2);
   }
 
   private static void rename(TestDatabase database, String from, String to) {

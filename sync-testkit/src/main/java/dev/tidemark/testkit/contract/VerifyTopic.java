@@ -247,6 +247,19 @@ abstract class VerifyTopic extends SliceTopic {
   }
 
   @Test
+  void repairReachesOtherFilteredMembers() {
+    startAsSeven();
+    TestDatabase other = newMember();
+    sync(other, SEVEN);
+    pastTheTriggers(hub, "remark", "DELETE FROM remark WHERE id = 31");
+
+    pair().repair(SEVEN, Side.REMOTE);
+    sync(other, SEVEN);
+
+    assertHolds(other, SEVEN, 1, 2, 11, 12, 21, 22, 32);
+  }
+
+  @Test
   void memberCannotRepairItsWayOutOfItsFilter() {
     startAsSeven();
     pastTheTriggers(member, "customer", "INSERT INTO customer VALUES (3, 7, 'guessed')");

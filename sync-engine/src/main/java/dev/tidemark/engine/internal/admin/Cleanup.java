@@ -102,22 +102,22 @@ public final class Cleanup {
             .ledgers()
             .parking()
             .contains(tx, table, page.stream().map(RowVersion::key).toList());
+    long readByAll = readers.readByAll(entry);
+    boolean isChild = entry.partial || readers.hasParent(entry);
     VersionTable.Writer writer = table.versions().writer();
     int count = 0;
     for (int i = 0; i < page.size(); i++) {
       RowVersion tombstone = page.get(i);
       // Knowledge must go on saying what the tombstone said, and a delete made here must get out.
-      // A slice has no Knowledge, so there it goes once every reader has had it.
-      boolean spoken =
-          entry.partial
-              ? tombstone.tick() <= readers.readByAll(entry)
-              : knowledge.covers(tombstone.version().vector());
+      // A child has no Knowledge, so there it goes once every reader has had it.
+      boolean known = !entry.partial && knowledge.covers(tombstone.version().vector());
+      boolean spoken = known || (tombstone.tick() <= readByAll && isChild);
       if (spoken
           && !parked.get(i)
           && (tombstone.cameFrom() != null || tombstone.tick() <= lastSent)) {
         writer.remove(tombstone.key());
         entry.forgotten =
-            entry.partial ? entry.forgotten : entry.forgotten.join(tombstone.version().vector());
+            known ? entry.forgotten.join(tombstone.version().vector()) : entry.forgotten;
         entry.forgottenTick = Math.max(entry.forgottenTick, tombstone.tick());
         count++;
       }

@@ -9,7 +9,6 @@ import dev.tidemark.engine.internal.store.TrackedTable;
 import dev.tidemark.engine.internal.store.Transaction;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /**
  * One table whose tracking is lifted. The ledger names whose it is, so that a process can take over
@@ -48,13 +47,13 @@ record Lift(Database database, TableName table, long owner) {
     }
   }
 
-  void run(Function<Transaction, List<String>> statements) {
+  void run(Database.Work<Transaction, List<String>> statements) {
     try {
       DdlSteps.run(
           database,
           "migrate table " + table,
           Deadline.NONE,
-          tx -> entry(tx).isPresent() ? statements.apply(tx) : List.of());
+          tx -> entry(tx).isPresent() ? statements.run(tx) : List.of());
     } finally {
       database.forgetSchema();
     }

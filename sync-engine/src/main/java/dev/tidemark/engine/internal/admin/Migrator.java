@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.toSet;
 import dev.tidemark.api.Migration;
 import dev.tidemark.api.ScopeException;
 import dev.tidemark.api.StoreException;
-import dev.tidemark.api.SyncException;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.internal.plan.TableNames;
 import dev.tidemark.engine.internal.store.Database;
 import dev.tidemark.engine.internal.store.KnownSchema;
+import dev.tidemark.engine.internal.store.Session;
 import dev.tidemark.engine.internal.store.TableLedger;
 import dev.tidemark.engine.internal.store.TrackedTable;
 import java.util.ArrayList;
@@ -39,22 +39,28 @@ public final class Migrator {
 
   public static void run(Database database, Set<TableName> tables, Migration migration) {
     List<Lift> lifts = claim(database, tables);
-    try (Restoring restoring = () -> lifts.forEach(TrackingRestorer::restore)) {
+    try {
       lifts.forEach(Migrator::lift);
-      migration.run();
-    } catch (SyncException e) {
+    } catch (RuntimeException e) {
+      Session.closeAfter(e, () -> lifts.forEach(TrackingRestorer::restore));
       throw e;
+    }
+    try {
+      migration.run();
     } catch (Exception e) {
       if (e instanceof InterruptedException) {
         Thread.currentThread().interrupt();
       }
+      // A table that is half rebuilt would pass for one whose rows have been deleted.
       throw new StoreException(
           "The migration failed with "
               + e.getClass().getName()
-              + ", which is the cause. Mend it, and migrate again.",
+              + ", which is the cause. Its tables do not sync until"
+              + " migrate succeeds, or restoreTracking says that they are right as they are. No write is lost meanwhile.",
           e,
           false);
     }
+    lifts.forEach(TrackingRestorer::restore);
   }
 
   private static List<Lift> claim(Database database, Set<TableName> tables) {
@@ -108,10 +114,5 @@ public final class Migrator {
       new UntrackedWrites(lift, table).copyRows();
     }
     lift.run(tx -> database.dialect().ddl().stopCapture(table.capture()));
-  }
-
-  private interface Restoring extends AutoCloseable {
-    @Override
-    void close();
   }
 }

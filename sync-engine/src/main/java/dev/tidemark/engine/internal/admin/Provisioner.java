@@ -239,6 +239,7 @@ public final class Provisioner {
         }
       }
       ledger.of(table).scopes.add(scope.name());
+      ChangedColumns.touchAllIfDue(tx, table);
     }
   }
 }

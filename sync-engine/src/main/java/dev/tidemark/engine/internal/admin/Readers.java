@@ -115,22 +115,37 @@ public final class Readers {
     return readers.values().stream().mapToLong(peer -> peer.cursor(table)).max().orElse(0);
   }
 
-  long readByAll(TableLedger table) {
-    return readers.values().stream()
-        .filter(peer -> !peer.retired)
-        .mapToLong(peer -> peer.cursor(table))
-        .filter(cursor -> cursor > 0)
-        .min()
-        .orElse(Long.MAX_VALUE);
+  long readByAll(TableLedger table) throws SQLException {
+    long tick = Long.MAX_VALUE;
+    for (ReplicaId member : active()) {
+      tick = Math.min(tick, heldUpTo(member, table));
+    }
+    return tick;
+  }
+
+  /**
+   * Returns whether it has read a source to the end without taking its Knowledge, as a child does.
+   */
+  boolean hasParent(TableLedger table) throws SQLException {
+    return !table.lacksSentRows()
+        && !table.wholeScope.isEmpty()
+        && sources().entrySet().stream()
+            .anyMatch(
+                source ->
+                    source.getValue().cursor(table) > table.knowledge.tickOf(source.getKey()));
+  }
+
+  private Map<ReplicaId, Peer> sources() throws SQLException {
+    if (sources == null) {
+      sources = store.all(connection, Peers.Role.SOURCE);
+    }
+    return sources;
   }
 
   /** Returns the tick up to which a member holds a table, which is all of them if it syncs none. */
   long heldUpTo(ReplicaId member, TableLedger table) throws SQLException {
-    if (sources == null) {
-      sources = store.all(connection, Peers.Role.SOURCE);
-    }
     long cursor = requireNonNull(readers.get(member)).cursor(table);
-    Peer source = sources.get(member);
+    Peer source = sources().get(member);
     // It does not read back what it has sent itself.
     long held =
         source != null && cursor >= source.echoesAfter

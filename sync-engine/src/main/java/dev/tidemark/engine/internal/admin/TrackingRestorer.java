@@ -56,7 +56,9 @@ public final class TrackingRestorer {
     }
     boolean keepsHistory =
         known.hasKeyedTable(lift.table())
-            && entry.keySignature == table.keySignature()
+            && (entry.keySignature == table.keySignature()
+                || entry.keySignature
+                    == table.keySignature(known.history(table.schema())::earlierName))
             && known.has(table.versions().schema().name());
     lift.run(tx -> keepsHistory ? script.recapture(tx, table) : script.releaseKeepingNames(table));
     if (keepsHistory && entry.copied) {
@@ -70,6 +72,7 @@ public final class TrackingRestorer {
         tx -> {
           TableLedger own = lift.entry(tx).orElseThrow();
           own.liftedBy = 0;
+          own.keySignature = table.keySignature();
           if (!keepsHistory) {
             // Their sources still have the parked rows, and send them again if the table comes
             // back.

@@ -58,12 +58,10 @@ final class TrackingScript {
   }
 
   /** Like {@link #capture}, under the lock, for a table that may have been tracked before. */
-  List<String> recapture(Transaction tx, TrackedTable table) {
+  List<String> recapture(Transaction tx, TrackedTable table) throws SQLException {
     TableLedger entry = tx.ledger().tables.get(table.id());
-    if (entry != null && !table.filterColumns().isEmpty() && !known.hasWholeLog(table)) {
-      // Pending entries lack what a filtered column held, so members must compare their keys.
-      entry.forgottenTick = tx.dot().tick();
-      entry.changedTick = entry.forgottenTick;
+    if (entry != null) {
+      ChangedColumns.note(tx, known, table, entry);
     }
     return capture(table);
   }

@@ -5,7 +5,6 @@ import dev.tidemark.api.protocol.Unchanged;
 import dev.tidemark.api.schema.Column;
 import dev.tidemark.engine.dialect.Capture;
 import dev.tidemark.engine.dialect.SqlTable;
-import dev.tidemark.engine.internal.store.ColumnHistory;
 import dev.tidemark.engine.internal.store.Hashes;
 import dev.tidemark.engine.internal.store.LiftedRows;
 import dev.tidemark.engine.internal.store.PageSize;
@@ -19,6 +18,7 @@ import dev.tidemark.engine.value.Values;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -79,7 +79,16 @@ final class UntrackedWrites {
   /** The triggers must be back, so that nothing is missed after the comparison either. */
   void log() {
     List<String> before = new ArrayList<>();
-    lift.step(tx -> before.addAll(lifted.columns(tx.connection(), table.id())));
+    lift.step(
+        tx -> {
+          before.addAll(lifted.columns(tx.connection(), table.id()));
+          ChangedColumns.renames(
+                  tx,
+                  lift.database().schema(tx.connection()),
+                  table,
+                  name -> !before.contains(name))
+              .forEach((name, earlier) -> Collections.replaceAll(before, earlier, name));
+        });
     forEachPage((tx, page) -> logInsertsAndUpdates(tx, page, before));
     Pager copies = lifted.all(table.id());
     lift.forEachPage(copies, tx -> logDeletes(tx, lifted.next(tx.connection(), copies), before));
@@ -88,17 +97,6 @@ final class UntrackedWrites {
   private void logInsertsAndUpdates(
       Transaction tx, List<@Nullable Object[]> page, List<String> before) throws SQLException {
     int[] was = rows.schema().columnNames().stream().mapToInt(before::indexOf).toArray();
-    ColumnHistory history = lift.database().schema(tx.connection()).history(table.schema());
-    // A column that has only been renamed has not been filled.
-    List<int[]> formerly =
-        columns.stream()
-            .map(
-                column ->
-                    history.formerNames(column.name()).stream()
-                        .mapToInt(before::indexOf)
-                        .filter(position -> position >= 0)
-                        .toArray())
-            .toList();
     List<@Nullable Object @Nullable []> copies = lifted.find(tx.connection(), table, page);
     List<@Nullable Object[]> entries = new ArrayList<>();
     for (int i = 0; i < page.size(); i++) {
@@ -110,11 +108,7 @@ final class UntrackedWrites {
           column -> was[column] >= 0 && !isSame(old[was[column]], row[column], column))) {
         entries.add(entry(Capture.UPDATE, tx.now(), old, before));
       } else if (anyColumn(
-          column ->
-              was[column] < 0
-                  && !Values.isBlank(row[column], columns.get(column))
-                  && IntStream.of(formerly.get(column))
-                      .noneMatch(earlier -> isSame(old[earlier], row[column], column)))) {
+          column -> was[column] < 0 && !Values.isBlank(row[column], columns.get(column)))) {
         entries.add(entry(Capture.UPDATE, Capture.FILLED, old, before));
       }
     }

@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns incoming values into what this replica's columns hold. */
 final class Fitting {
-  /** The source type of a column that a parked row was sent without. */
-  static final ColumnType NOT_SENT = ColumnType.of(ValueKind.UNSUPPORTED);
-
   private Fitting() {}
 
   /** Starts a row's plan. A value that does not fit becomes its problem. */
@@ -100,7 +97,7 @@ final class Fitting {
     }
     for (int i = plan.key.values().length; i < next.length; i++) {
       ColumnType source = incoming.sourceTypes().get(i);
-      if (source.equals(NOT_SENT)
+      if (source.equals(ColumnType.UNSETTLED)
           || Values.same(held[i], next[i])
           || isCopyOf(held[i], incoming.values()[i], source)) {
         next[i] = held[i];

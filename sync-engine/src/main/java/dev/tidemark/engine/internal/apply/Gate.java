@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.tidemark.api.ConflictKind;
 import dev.tidemark.api.protocol.Version;
+import dev.tidemark.api.schema.ColumnType;
 import dev.tidemark.engine.internal.slice.Past;
 import dev.tidemark.engine.internal.slice.Slicer;
 import dev.tidemark.engine.internal.slice.Standing;
@@ -137,7 +138,14 @@ final class Gate {
         plan.filterValues == null ? new Object[columns.size()] : plan.filterValues.clone();
     for (int i = 0; i < values.length; i++) {
       int position = table.columns.indexOf(columns.get(i));
-      values[i] = position < 0 ? values[i] : requireNonNull(plan.after)[position];
+      boolean stays =
+          position < 0
+              || (plan.before != null
+                  && requireNonNull(plan.incoming)
+                      .sourceTypes()
+                      .get(position)
+                      .equals(ColumnType.UNSETTLED));
+      values[i] = stays ? values[i] : requireNonNull(plan.after)[position];
     }
     return values;
   }

@@ -4,6 +4,7 @@ import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.protocol.Change;
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.api.schema.ColumnType;
+import dev.tidemark.api.schema.Expression;
 import dev.tidemark.engine.internal.store.ParkedEntry;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,8 +89,12 @@ final class Incoming {
     List<ColumnType> types = new ArrayList<>();
     for (int i = 0; i < values.length; i++) {
       int position = entry.row().columns().indexOf(columns.get(i));
-      values[i] = position < 0 ? null : entry.row().values().get(position);
-      types.add(position < 0 ? Fitting.NOT_SENT : entry.sourceTypes().get(position));
+      Expression fallback = table.schema().columns().get(i).expression();
+      values[i] =
+          position < 0
+              ? (fallback == null ? null : fallback.constant())
+              : entry.row().values().get(position);
+      types.add(position < 0 ? ColumnType.UNSETTLED : entry.sourceTypes().get(position));
     }
     return new Incoming(
         entry.version(), entry.deleted(), values, types, entry.source(), entry, null);

@@ -43,6 +43,10 @@ final class Repairs {
       }
     }
     notices.flush();
+    if (!table.tracked.filterColumns().isEmpty()) {
+      // Nothing tells whose slices the rows were in, so every filtered member compares its keys.
+      work.ledger(table).forgetMoves(work.tx());
+    }
     Applier.record(work, plans);
   }
 

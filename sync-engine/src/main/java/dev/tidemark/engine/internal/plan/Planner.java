@@ -2,6 +2,7 @@ package dev.tidemark.engine.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.api.ColumnRules;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.ScopeTable;
 import dev.tidemark.api.Side;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs the tables that a scope finds on two sides. */
@@ -75,7 +77,9 @@ final class Planner {
       }
       return;
     }
-    checkExclusions(listed, localName, remoteName);
+    if ((localName != null && remoteName != null) || !gaps.wasDropped(listed)) {
+      checkColumnNames(listed, localName, remoteName);
+    }
     TableSchema here = unpairedLocal.remove(localName);
     TableSchema there = unpairedRemote.remove(remoteName);
     if (here == null && there == null) {
@@ -90,16 +94,22 @@ final class Planner {
     }
   }
 
-  /** A misspelt name would let the column travel that it was meant to hold back. */
-  private void checkExclusions(
+  /** A misspelt name would let a column travel that it was meant to hold back, or the reverse. */
+  private void checkColumnNames(
       ScopeTable listed, @Nullable TableName here, @Nullable TableName there) {
-    for (String name : listed.columns().excluded()) {
-      if (lacks(local, here, listed.mapping().localNameOf(name)) && lacks(remote, there, name)) {
-        problems.add(
-            "Column %s, which is excluded, is in table %s on neither side. Mend the name."
-                .formatted(name, listed.name()));
-      }
-    }
+    ColumnRules rules = listed.columns();
+    Stream.concat(Stream.of(rules.excluded(), rules.only()), rules.groups().stream())
+        .flatMap(List::stream)
+        .distinct()
+        .filter(
+            name ->
+                lacks(local, here, listed.mapping().localNameOf(name))
+                    && lacks(remote, there, name))
+        .forEach(
+            name ->
+                problems.add(
+                    "Column %s, which the scope names, is in table %s on neither side. Mend the name."
+                        .formatted(name, listed.name())));
   }
 
   private static boolean lacks(ScopeSchema side, @Nullable TableName table, String excluded) {

@@ -10,6 +10,7 @@ import dev.tidemark.engine.internal.store.ColumnHistory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The column rules of one table, with exact names.
@@ -62,9 +63,27 @@ public record ColumnChoice(
         rules.groups().stream().map(group -> exact(table, group, problems)).toList());
   }
 
-  /** Returns the excluded names that the table has never had. The other side may have them. */
-  public static List<String> unknownExclusions(ColumnHistory table, ScopeTable listed) {
-    return listed.columns().excluded().stream().filter(name -> !table.hasHad(name)).toList();
+  /** Returns the names in the rules that the table has never had. The other side may have them. */
+  public static List<String> unknown(ColumnHistory table, ScopeTable listed) {
+    return Stream.concat(listed.columns().excluded().stream(), selected(listed))
+        .filter(name -> !table.hasHad(name))
+        .toList();
+  }
+
+  /** A column that is selected by a name which it no longer has would stop syncing. */
+  public static List<String> renamed(ColumnHistory table, ScopeTable listed) {
+    return selected(listed)
+        .filter(table::hasRenamed)
+        .map(
+            name ->
+                "Column %s of table %s may have been renamed. Give the scope its new name, or take it out."
+                    .formatted(name, table.table()))
+        .toList();
+  }
+
+  private static Stream<String> selected(ScopeTable listed) {
+    return Stream.concat(
+        listed.columns().only().stream(), listed.columns().groups().stream().flatMap(List::stream));
   }
 
   /** Returns whether no row can be inserted without a value for the column. */
@@ -77,6 +96,8 @@ public record ColumnChoice(
 
   private static List<String> exact(TableSchema table, List<String> names, List<String> problems) {
     return names.stream()
+        // It may have been dropped, or be yet to be added from the other side.
+        .filter(name -> !Names.matching(name, table.columns(), Column::name).isEmpty())
         .flatMap(name -> find(table, name, problems).stream())
         .map(Column::name)
         .toList();

@@ -30,7 +30,7 @@ public record ColumnHistory(TableName table, List<Entry> present, List<String> g
     return new ColumnHistory(
         table.name(),
         table.columns().stream()
-            .map(column -> new Entry(column.name(), column.kind(), Set.of()))
+            .map(column -> new Entry(column.name(), column.kind(), "", Set.of()))
             .toList(),
         List.of());
   }
@@ -38,30 +38,36 @@ public record ColumnHistory(TableName table, List<Entry> present, List<String> g
   /** Returns the history once the table is as given. */
   ColumnHistory upTo(TableSchema now) {
     ColumnHistory fresh = of(now);
-    List<Entry> next = new ArrayList<>();
-    fresh.present.forEach(
-        column ->
-            next.add(
-                find(column.name()).map(old -> column.alsoCalled(old.formerly())).orElse(column)));
     List<Entry> vanished =
         present.stream().filter(old -> fresh.find(old.name()).isEmpty()).toList();
-    List<Entry> unmatched = new ArrayList<>(vanished);
+    List<Entry> next = new ArrayList<>();
+    for (Entry column : fresh.present) {
+      // A new column may be any that has gone: renamed, given another type, or copied and dropped.
+      next.add(
+          find(column.name())
+              .map(
+                  old -> new Entry(column.name(), column.kind(), old.renamedFrom(), old.formerly()))
+              .orElseGet(() -> vanished.stream().reduce(column, Entry::succeeding)));
+    }
     // A renamed column keeps its place, even if a new one has taken its name.
     for (int was = 0, is = 0; was < present.size() && is < next.size(); ) {
       Entry old = present.get(was);
       Entry column = next.get(is);
-      boolean renamed = mayHaveBeen(column, old);
-      if (renamed) {
-        next.set(is, column.succeeding(old));
-        unmatched.remove(old);
+      boolean inItsPlace =
+          find(column.name()).isEmpty() && Conversions.possible(column.kind(), old.kind());
+      if (inItsPlace) {
+        boolean renamed = vanished.contains(old) && column.kind() == old.kind();
+        next.set(
+            is,
+            new Entry(
+                column.name(),
+                column.kind(),
+                renamed ? old.name() : "",
+                column.succeeding(old).formerly()));
       }
-      boolean paired = renamed || old.name().equalsIgnoreCase(column.name());
+      boolean paired = inItsPlace || old.name().equalsIgnoreCase(column.name());
       was += paired || vanished.contains(old) ? 1 : 0;
       is += paired || !vanished.contains(old) ? 1 : 0;
-    }
-    // Otherwise it may have been copied into a new column and dropped, or others dropped before it.
-    for (Entry old : vanished.size() > 1 ? vanished : unmatched) {
-      next.replaceAll(column -> mayHaveBeen(column, old) ? column.succeeding(old) : column);
     }
     return new ColumnHistory(
         table,
@@ -69,10 +75,6 @@ public record ColumnHistory(TableName table, List<Entry> present, List<String> g
         Stream.concat(gone.stream(), vanished.stream().map(Entry::name))
             .filter(name -> fresh.find(name).isEmpty())
             .toList());
-  }
-
-  private boolean mayHaveBeen(Entry column, Entry old) {
-    return find(column.name()).isEmpty() && Conversions.possible(column.kind(), old.kind());
   }
 
   private Optional<Entry> find(String name) {
@@ -84,9 +86,14 @@ public record ColumnHistory(TableName table, List<Entry> present, List<String> g
     return find(name).isPresent() || !Names.matching(name, gone, each -> each).isEmpty();
   }
 
-  /** Returns the names that a column may have had. */
-  public Set<String> formerNames(String column) {
-    return find(column).map(Entry::formerly).orElse(Set.of());
+  /** Returns the name of the column whose place and kind this one has taken, or else its own. */
+  public String earlierName(String column) {
+    return find(column).map(Entry::renamedFrom).filter(name -> !name.isEmpty()).orElse(column);
+  }
+
+  /** Returns whether a name has gone, and a column of its kind has taken its place. */
+  public boolean hasRenamed(String name) {
+    return find(name).isEmpty() && !Names.matching(name, present, Entry::renamedFrom).isEmpty();
   }
 
   /** Returns the columns that may once have had any of these names. */
@@ -126,7 +133,7 @@ public record ColumnHistory(TableName table, List<Entry> present, List<String> g
             .map(
                 column ->
                     Stream.concat(
-                            Stream.of(column.name(), column.kind().name()),
+                            Stream.of(column.name(), column.kind().name(), column.renamedFrom()),
                             column.formerly().stream().sorted())
                         .toList());
     return Stream.concat(Stream.of(List.of(table.schema(), table.name()), gone), columns)
@@ -146,7 +153,8 @@ public record ColumnHistory(TableName table, List<Entry> present, List<String> g
                     new Entry(
                         words.get(0),
                         ValueKind.valueOf(words.get(1)),
-                        Set.copyOf(words.subList(2, words.size()))))
+                        words.get(2),
+                        Set.copyOf(words.subList(3, words.size()))))
             .toList();
     return new ColumnHistory(
         new TableName(parts.get(0).get(0), parts.get(0).get(1)), present, parts.get(1));
@@ -160,15 +168,21 @@ public record ColumnHistory(TableName table, List<Entry> present, List<String> g
         .toList();
   }
 
-  /** A column, with the names that it may have had. */
-  public record Entry(String name, ValueKind kind, Set<String> formerly) {
+  /**
+   * A column.
+   *
+   * @param renamedFrom the column whose place and kind it has taken, or empty
+   * @param formerly all names that it may have had
+   */
+  public record Entry(String name, ValueKind kind, String renamedFrom, Set<String> formerly) {
     Entry succeeding(Entry old) {
-      return alsoCalled(old.formerly).alsoCalled(Set.of(old.name));
-    }
-
-    Entry alsoCalled(Set<String> names) {
       return new Entry(
-          name, kind, Stream.concat(formerly.stream(), names.stream()).collect(toSet()));
+          name,
+          kind,
+          renamedFrom,
+          Stream.of(formerly, old.formerly, Set.of(old.name))
+              .flatMap(Set::stream)
+              .collect(toSet()));
     }
   }
 }

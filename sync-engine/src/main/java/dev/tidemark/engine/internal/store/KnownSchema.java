@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -214,6 +215,11 @@ public final class KnownSchema {
   public ColumnHistory history(TableSchema table) {
     Captured captured = captures.get(idOf(table.name()));
     return captured == null ? ColumnHistory.of(table) : captured.history().upTo(table);
+  }
+
+  /** Returns the names as they were when a table's triggers were last made. */
+  public Optional<ColumnHistory> capturedHistory(TableName table) {
+    return Optional.ofNullable(captures.get(idOf(table))).map(Captured::history);
   }
 
   /** Returns the tables that were tracked, and have been dropped. */

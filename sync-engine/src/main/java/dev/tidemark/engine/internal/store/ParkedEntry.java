@@ -52,6 +52,23 @@ public record ParkedEntry(
         parkedAt);
   }
 
+  /** Returns the entry with another state of its row. */
+  public ParkedEntry holding(Version next, Row values, List<ColumnType> types) {
+    return new ParkedEntry(
+        key,
+        source,
+        state,
+        next,
+        false,
+        values,
+        types,
+        reason,
+        blockingRow,
+        keyClash,
+        retry,
+        parkedAt);
+  }
+
   byte[] encode() {
     Encoder out = new Encoder(256);
     out.values(key.values());

@@ -67,11 +67,51 @@ public record ScopeView(
       }
     }
     if (scope.includesAllTables()) {
+      problems.addAll(escapedRules(known, scope, listed));
       candidates.stream()
-          .filter(table -> !MIGRATION_TABLES.contains(table.name().name().toLowerCase(Locale.ROOT)))
+          .filter(table -> !isForMigrations(table))
           .forEach(table -> found.putIfAbsent(table, ScopeTable.named(table.name().toString())));
     }
     return select(known, found, listed, problems);
+  }
+
+  /** A renamed table would come back into the scope as a new one, without its rules. */
+  private static List<String> escapedRules(
+      KnownSchema known, Scope scope, Map<String, TableName> listed) {
+    List<String> problems = new ArrayList<>();
+    for (ScopeTable wanted : scope.tables()) {
+      if (listed.containsKey(wanted.name()) || wanted.equals(ScopeTable.named(wanted.name()))) {
+        continue;
+      }
+      for (TableName dropped :
+          TableNames.find(
+              wanted.name(),
+              known.droppedTables(),
+              name -> name,
+              known.catalog().defaultSchema())) {
+        List<String> columns =
+            known.capturedHistory(dropped).orElseThrow().present().stream()
+                .map(ColumnHistory.Entry::name)
+                .toList();
+        known.hostTables().stream()
+            .filter(table -> !listed.containsValue(table.name()) && !isForMigrations(table))
+            .filter(
+                table ->
+                    !known.wasCaptured(known.idOf(table.name()))
+                        || table.columnNames().equals(columns))
+            .findFirst()
+            .ifPresent(
+                table ->
+                    problems.add(
+                        "Table %s, which has rules in the scope, is gone, and may have been renamed to %s. Give the rules to that table, or take them out of the scope."
+                            .formatted(dropped, table.name())));
+      }
+    }
+    return problems;
+  }
+
+  private static boolean isForMigrations(TableSchema table) {
+    return MIGRATION_TABLES.contains(table.name().name().toLowerCase(Locale.ROOT));
   }
 
   private static ScopeView select(
@@ -91,7 +131,8 @@ public record ScopeView(
           if (!gone.isEmpty()) {
             droppedColumns.put(table.name(), gone);
           }
-          unknownExclusions.put(table.name(), ColumnChoice.unknownExclusions(history, wanted));
+          unknownExclusions.put(table.name(), ColumnChoice.unknown(history, wanted));
+          problems.addAll(ColumnChoice.renamed(history, wanted));
           rules.put(table.name(), wanted.rows());
           columns.put(
               table.name(),

@@ -22,7 +22,7 @@ public final class TableLedger {
   /** Differs each time the table is provisioned, so that old cursors do not apply to it. */
   public final int serial;
 
-  public final long keySignature;
+  public long keySignature;
   public final Set<String> scopes = new LinkedHashSet<>();
 
   /** What it has seen of other replicas. It stands still while any of its rows is parked. */
@@ -65,6 +65,11 @@ public final class TableLedger {
   /** Whether its tracking is gone with the table or its key. If it comes back, it starts afresh. */
   public boolean released;
 
+  /**
+   * Whether every row is to count as changed, since a column has been emptied past the triggers.
+   */
+  public boolean touchesAll;
+
   private final Map<ParkedEntry.State, Long> parked = new EnumMap<>(ParkedEntry.State.class);
 
   TableLedger(TableName name, int serial, long keySignature) {
@@ -78,6 +83,13 @@ public final class TableLedger {
     return liftedBy == 0 && !released;
   }
 
+  /** Has filtered members compare their keys, since not all moves between slices are known. */
+  public void forgetMoves(Transaction tx) {
+    forgottenTick = tx.dot().tick();
+    changedTick = forgottenTick;
+    tx.noteAuthored();
+  }
+
   public void release() {
     released = true;
     parked.clear();
@@ -88,7 +100,7 @@ public final class TableLedger {
       throw new SyncBusyException(
           "Table "
               + name
-              + " is being migrated. Try again once that has ended. If its process died, call migrate again, or restoreTracking.",
+              + " is being migrated. Try again once that has ended. If it has failed, call migrate again, or restoreTracking.",
           null,
           false);
     }
@@ -150,6 +162,7 @@ public final class TableLedger {
     out.signed(liftedBy);
     out.flag(copied);
     out.flag(released);
+    out.flag(touchesAll);
     ParkedEntry.STATES.forEach(state -> out.count(parked(state)));
   }
 
@@ -174,6 +187,7 @@ public final class TableLedger {
     table.liftedBy = in.signed();
     table.copied = in.flag();
     table.released = in.flag();
+    table.touchesAll = in.flag();
     ParkedEntry.STATES.forEach(state -> table.countParked(state, in.count()));
     return table;
   }

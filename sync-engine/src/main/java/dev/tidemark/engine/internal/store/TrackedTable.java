@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,12 +67,7 @@ public final class TrackedTable {
     this.capture =
         new Capture(id, label, schema, tracking.log(label, schema, watched), watched, ignored);
     this.integerKey = dialect.hasIntegerKey(schema);
-    this.keySignature =
-        Hashes.of(
-            integerKey
-                + schema.keyColumns().stream()
-                    .map(key -> key.name() + " " + key.kind())
-                    .collect(joining("\0")));
+    this.keySignature = keySignature(name -> name);
     this.captureRevision = dialect.ddl().captureRevision(capture);
     this.captureSignature =
         Hashes.of(
@@ -197,6 +193,15 @@ public final class TrackedTable {
   /** Changes when stored keys would no longer name the same rows. */
   public long keySignature() {
     return keySignature;
+  }
+
+  /** Returns the signature that the key would have under other names. */
+  public long keySignature(UnaryOperator<String> names) {
+    return Hashes.of(
+        integerKey
+            + schema().keyColumns().stream()
+                .map(key -> names.apply(key.name()) + " " + key.kind())
+                .collect(joining("\0")));
   }
 
   String captureRevision() {
