@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.tidemark.benchmarks.contender.Contender;
+import dev.tidemark.benchmarks.fleet.FleetCommand;
 import dev.tidemark.benchmarks.shape.Shape;
 import dev.tidemark.benchmarks.workload.Choice;
 import dev.tidemark.benchmarks.workload.Sizes;
@@ -27,7 +28,12 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "benchmarks",
-    subcommands = {TenantsCommand.class, MicroCommand.class, ChartCommand.class},
+    subcommands = {
+      TenantsCommand.class,
+      MicroCommand.class,
+      FleetCommand.class,
+      ChartCommand.class
+    },
     sortOptions = false,
     showDefaultValues = true,
     usageHelpWidth = 100,
