@@ -149,7 +149,11 @@ final class Transfer {
 
   private ChangeFeed read(ReadRequest request) {
     Optional<Shelf> spool = receiver.replica().shelf();
-    return mode() == ApplyMode.ATOMIC && spool.isPresent()
+    boolean resumesByPosition =
+        isChanges()
+            && mode() == ApplyMode.BATCHED
+            && pairs.stream().noneMatch(pair -> link.isSlice(to, pair));
+    return !resumesByPosition && spool.isPresent()
         ? source.replica().readWhole(request, spool.get(), deadline)
         : source.replica().read(request, deadline);
   }
