@@ -56,8 +56,8 @@ public record Caller(
   }
 
   /**
-   * Believes what it says of other replicas, as the peers of a ring or mesh must. Its scopes,
-   * filters and directions still hold.
+   * Believes what it says of other replicas, as the peers of a ring or mesh must, and lets it
+   * repair from tables that it may not upload. Its scopes, filters and directions still hold.
    */
   public Caller trusted() {
     return new Caller(name, parameters, scopes, direction, true);

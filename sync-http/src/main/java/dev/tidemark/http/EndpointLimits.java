@@ -13,7 +13,8 @@ import java.time.Duration;
  * @param decodedBytes the memory that a request or a staged batch may take, once decompressed
  * @param stagedBytes the size of one replica's atomic upload, as it is sent
  * @param failedRows the highest failure limit that a caller may ask for
- * @param replicasPerCaller the replicas that one caller may bring, those that it relays included
+ * @param newReplicasPerDay the replicas that one caller may bring in a day, those that it relays
+ *     included
  * @param stallTimeout how long a {@link SyncServer} waits for a caller that neither sends nor reads
  */
 public record EndpointLimits(
@@ -24,7 +25,7 @@ public record EndpointLimits(
     long decodedBytes,
     long stagedBytes,
     int failedRows,
-    int replicasPerCaller,
+    int newReplicasPerDay,
     Duration stallTimeout) {
 
   /** Suits a provider's own pool of ten connections, and rows of up to 32 MiB. */
@@ -41,7 +42,7 @@ public record EndpointLimits(
     atLeast(1, decodedBytes, "decoded bytes");
     atLeast(0, stagedBytes, "staged bytes");
     atLeast(0, failedRows, "failed rows");
-    atLeast(1, replicasPerCaller, "replicas for a caller");
+    atLeast(1, newReplicasPerDay, "new replicas in a day");
     atLeast(1, stallTimeout.toMillis(), "milliseconds of a stall");
   }
 
@@ -61,7 +62,7 @@ public record EndpointLimits(
         decodedBytes,
         stagedBytes,
         failedRows,
-        replicasPerCaller,
+        newReplicasPerDay,
         stallTimeout);
   }
 
@@ -75,7 +76,7 @@ public record EndpointLimits(
         decodedBytes,
         stagedBytes,
         failedRows,
-        replicasPerCaller,
+        newReplicasPerDay,
         stallTimeout);
   }
 
@@ -89,7 +90,7 @@ public record EndpointLimits(
         decodedBytes,
         stagedBytes,
         failedRows,
-        replicasPerCaller,
+        newReplicasPerDay,
         stallTimeout);
   }
 
@@ -103,7 +104,7 @@ public record EndpointLimits(
         decodedBytes,
         stagedBytes,
         failedRows,
-        replicasPerCaller,
+        newReplicasPerDay,
         stallTimeout);
   }
 
@@ -117,12 +118,12 @@ public record EndpointLimits(
         decodedBytes,
         stagedBytes,
         failedRows,
-        replicasPerCaller,
+        newReplicasPerDay,
         stallTimeout);
   }
 
-  /** Sets how many replicas one caller may bring. */
-  public EndpointLimits withReplicasPerCaller(int replicasPerCaller) {
+  /** Sets how many replicas one caller may bring in a day. */
+  public EndpointLimits withNewReplicasPerDay(int newReplicasPerDay) {
     return new EndpointLimits(
         concurrentCalls,
         queuedCalls,
@@ -131,7 +132,7 @@ public record EndpointLimits(
         decodedBytes,
         stagedBytes,
         failedRows,
-        replicasPerCaller,
+        newReplicasPerDay,
         stallTimeout);
   }
 
@@ -145,7 +146,7 @@ public record EndpointLimits(
         decodedBytes,
         stagedBytes,
         failedRows,
-        replicasPerCaller,
+        newReplicasPerDay,
         stallTimeout);
   }
 }

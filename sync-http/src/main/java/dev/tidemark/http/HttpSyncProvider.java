@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toMap;
 import dev.tidemark.api.ConflictLog;
 import dev.tidemark.api.InvalidSettingException;
 import dev.tidemark.api.Knowledge;
-import dev.tidemark.api.ParkedRows;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.ScopeException;
 import dev.tidemark.api.SyncProvider;
@@ -83,21 +82,6 @@ public final class HttpSyncProvider implements SyncProvider {
   }
 
   @Override
-  public String provisioningScript(Scope scope) {
-    throw forTheHost("provisioningScript");
-  }
-
-  @Override
-  public void deprovision(Scope scope) {
-    throw forTheHost("deprovision");
-  }
-
-  @Override
-  public void forceDeprovision(Scope scope) {
-    throw forTheHost("forceDeprovision");
-  }
-
-  @Override
   public void afterRestore() {
     throw forTheHost("afterRestore");
   }
@@ -105,11 +89,6 @@ public final class HttpSyncProvider implements SyncProvider {
   @Override
   public ConflictLog conflictLog() {
     throw forTheHost("conflictLog");
-  }
-
-  @Override
-  public ParkedRows parkedRows() {
-    throw forTheHost("parkedRows");
   }
 
   private static InvalidSettingException forTheHost(String call) {

@@ -143,8 +143,8 @@ public final class SyncEndpoint {
     }
 
     /**
-     * Lets the callers that may download all of a scope's tables fetch the files of a folder. The
-     * function is given the scope with the parameters that hold for the caller.
+     * Lets the callers that may download a scope fetch the files of a folder. The function is given
+     * the scope with the parameters that hold for the caller.
      */
     public Builder files(String scope, BiFunction<Caller, Scope, Path> folder) {
       folders.put(scope, folder);

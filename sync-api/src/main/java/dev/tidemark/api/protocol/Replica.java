@@ -98,8 +98,9 @@ public interface Replica {
   ChangeFeed read(ReadRequest request, Deadline deadline);
 
   /**
-   * Reads a feed that is to be applied in one transaction. Over a link that may break, it returns
-   * once all has arrived. What has is kept on the receiver's shelf meanwhile, and not sent again.
+   * Reads a feed that cannot be taken up in the middle, as when it is applied in one transaction.
+   * Over a link that may break, it returns once all has arrived. What has is kept on the receiver's
+   * shelf meanwhile, and not sent again.
    */
   default ChangeFeed readWhole(ReadRequest request, Shelf spool, Deadline deadline) {
     return read(request, deadline);

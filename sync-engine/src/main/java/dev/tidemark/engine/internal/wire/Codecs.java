@@ -139,9 +139,7 @@ final class Codecs {
 
   private static Codec ofSealed(Class<?> type) {
     Map<String, Codec> cases = new HashMap<>();
-    for (Class<?> permitted : type.getPermittedSubclasses()) {
-      cases.put(permitted.getSimpleName(), of(permitted));
-    }
+    casesOf(type).forEach(each -> cases.put(each.getSimpleName(), of(each)));
     return Codec.of(
         Object.class,
         (out, value) -> {
@@ -149,6 +147,12 @@ final class Codecs {
           of(value.getClass()).write(out, value);
         },
         in -> requireNonNull(requireNonNull(cases.get(in.bytes().text())).read(in)));
+  }
+
+  private static Stream<Class<?>> casesOf(Class<?> type) {
+    return type.isSealed()
+        ? Stream.of(type.getPermittedSubclasses()).flatMap(Codecs::casesOf)
+        : Stream.of(type);
   }
 
   private static <T> T reflect(Reflection<T> call) {

@@ -79,14 +79,14 @@ final class Download {
   private static final class Streamed implements ChangeFeed {
     private final Response response;
     private final FeedHeader header;
-    private final boolean resumesByKeys;
+
     private final boolean resumes;
     private boolean progressed;
 
     Streamed(Response response, FeedHeader header, ReadRequest request) {
       this.response = response;
       this.header = header;
-      this.resumesByKeys = request.tables().stream().anyMatch(table -> table.heldKeys() != null);
+
       this.resumes =
           request.tables().stream()
               .map(ReadRequest.Table::wanted)
@@ -102,7 +102,7 @@ final class Download {
     public Batch next() {
       try {
         Batch batch = response.next(Batch.class);
-        progressed |= resumes && (resumesByKeys || batch.resumePoint() != null);
+        progressed |= resumes && batch.resumePoint() != null;
         if (batch.last()) {
           response.end();
         }

@@ -1,13 +1,10 @@
 package dev.tidemark.http.internal.client;
 
-import static java.util.Objects.requireNonNull;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tidemark.api.InvalidSettingException;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Scope;
-import dev.tidemark.api.ScopeException;
 import dev.tidemark.api.StoreException;
 import dev.tidemark.api.SyncException;
 import dev.tidemark.api.SyncTimeoutException;
@@ -18,16 +15,14 @@ import dev.tidemark.api.protocol.ReplicaState;
 import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.api.protocol.Terms;
 import dev.tidemark.api.schema.TableName;
-import dev.tidemark.engine.internal.codec.Encoder;
 import dev.tidemark.engine.internal.wire.Wire;
-import dev.tidemark.engine.value.Values;
+import dev.tidemark.http.internal.Parameters;
 import dev.tidemark.http.internal.message.Answer;
 import dev.tidemark.http.internal.message.Call;
 import dev.tidemark.http.internal.message.Offer;
 import dev.tidemark.http.internal.message.Request;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +59,7 @@ final class Session {
 
   Response send(Scope scope, Call call, List<byte[]> frames, Deadline deadline) {
     InvalidSettingException.check(!closed, "The provider has been closed.");
-    return send(scope.name(), parametersOf(scope), call, frames, deadline);
+    return send(scope.name(), Parameters.valuesIn(scope), call, frames, deadline);
   }
 
   private Response send(
@@ -89,30 +84,6 @@ final class Session {
     } finally {
       acknowledgements.settle(carried);
     }
-  }
-
-  private static Map<String, List<Object>> parametersOf(Scope scope) {
-    Map<String, List<Object>> parameters = new HashMap<>();
-    scope
-        .parameters()
-        .forEach(
-            (name, given) -> {
-              Collection<?> values = given instanceof Collection<?> many ? many : List.of(given);
-              List<Object> sent =
-                  values.stream().map(each -> requireNonNull(Values.canonical(each))).toList();
-              try {
-                new Encoder().values(sent.toArray());
-              } catch (IllegalArgumentException e) {
-                throw new ScopeException(
-                    scope.name(),
-                    List.of(
-                        "Parameter "
-                            + name
-                            + " cannot be compared with any column. Give it its column's type."));
-              }
-              parameters.put(name, sent);
-            });
-    return parameters;
   }
 
   // Here, since the refusal of a body that is still being sent may never be read.

@@ -28,7 +28,10 @@ final class Folders {
     if (folder == null) {
       throw Refusal.denied("The endpoint serves no files for scope " + scope + ".");
     }
-    visit.view().tables().forEach(table -> visit.require(SyncDirection.DOWNLOAD, table));
+    // A snapshot of the scope leaves out the tables that only upload.
+    visit.view().tables().stream()
+        .filter(table -> table.listed().direction().allows(SyncDirection.DOWNLOAD))
+        .forEach(table -> visit.require(SyncDirection.DOWNLOAD, table));
     Refusal.unlessSound(PLAIN_NAME.matcher(call.file()).matches(), "its file name is not plain");
     Path file = folder.apply(visit.caller(), visit.scope()).resolve(call.file());
     try (InputStream in = Files.newInputStream(file)) {

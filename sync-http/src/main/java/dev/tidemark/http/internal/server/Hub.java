@@ -26,7 +26,7 @@ public final class Hub {
     this.replica = provider.replica();
     this.settings = settings;
     this.memory = new Memory(settings.limits().decodedBytes());
-    this.owners = new Owners(shelf(), settings.limits().replicasPerCaller());
+    this.owners = new Owners(shelf(), settings.limits().newReplicasPerDay());
     this.signer = new Signer(shelf());
     for (Scope scope : settings.scopes()) {
       scopes.put(scope.name(), new ServedScope(this, provider, scope));

@@ -8,6 +8,8 @@ import dev.tidemark.engine.internal.codec.Allowance;
 import dev.tidemark.engine.internal.wire.Wire;
 import dev.tidemark.http.Caller;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
@@ -20,7 +22,7 @@ public final class Owners {
   private static final String BROUGHT = "replicas/";
 
   private final Shelf shelf;
-  private final int mostPerCaller;
+  private final int mostPerDay;
   private final Cache<ReplicaId, Owner> known =
       Caffeine.newBuilder()
           .maximumSize(100_000)
@@ -28,9 +30,9 @@ public final class Owners {
           .executor(Runnable::run)
           .build();
 
-  Owners(Shelf shelf, int mostPerCaller) {
+  Owners(Shelf shelf, int mostPerDay) {
     this.shelf = shelf;
-    this.mostPerCaller = mostPerCaller;
+    this.mostPerDay = mostPerDay;
   }
 
   /** Forgets what was read, and records an identity as the hub's. */
@@ -54,13 +56,13 @@ public final class Owners {
       // Another process may have taken it in between, and made it known.
       return owner.or(() -> find(replica));
     }
-    String brought = BROUGHT + claimant.caller();
-    if (shelf.parts(brought).size() >= mostPerCaller) {
+    String brought = BROUGHT + LocalDate.now(ZoneOffset.UTC) + "/" + claimant.caller();
+    if (shelf.parts(brought).size() >= mostPerDay) {
       throw Refusal.denied(
-          "The caller has brought %d replicas, the endpoint's limit. Raise its EndpointLimits."
-              .formatted(mostPerCaller));
+          "The caller has brought %d replicas today, the endpoint's limit. Raise its EndpointLimits."
+              .formatted(mostPerDay));
     }
-    shelf.add(brought, replica.value(), new byte[1], false);
+    shelf.add(brought, replica.value(), new byte[1], true);
     add(replica, claimant);
     return find(replica);
   }

@@ -13,6 +13,7 @@ import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.internal.codec.Allowance;
 import dev.tidemark.engine.internal.store.Hashes;
 import dev.tidemark.engine.internal.wire.Wire;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,6 +52,24 @@ record Publication(Map<TableName, Set<String>> columns) {
     return "published/" + listing + "/" + scope.name();
   }
 
+  /** Names the tables and columns that a scope finds now, and that are not published. */
+  List<String> addedIn(ScopeSchema found) {
+    List<String> added = new ArrayList<>();
+    for (TableSchema table : found.tables()) {
+      if (columns.containsKey(table.name())) {
+        addedTo(table).forEach(column -> added.add(table.name() + "." + column));
+      } else {
+        added.add(table.name().toString());
+      }
+    }
+    return added;
+  }
+
+  private List<String> addedTo(TableSchema table) {
+    Set<String> published = columns.getOrDefault(table.name(), Set.of());
+    return table.columnNames().stream().filter(name -> !published.contains(name)).toList();
+  }
+
   /** Returns the scope without what has been added since, given all that it finds now. */
   Scope narrow(Scope scope, ScopeSchema found) {
     Map<TableName, ScopeTable> listed = View.listedIn(scope, found);
@@ -60,17 +79,14 @@ record Publication(Map<TableName, Set<String>> columns) {
     Map<String, ScopeTable> tables = new LinkedHashMap<>();
     scope.tables().forEach(table -> tables.put(table.name(), table));
     for (TableSchema table : found.tables()) {
-      Set<String> published = columns.get(table.name());
+
       ScopeTable rules =
           listed.getOrDefault(table.name(), ScopeTable.named(table.name().toString()));
-      if (published == null) {
+      if (!columns.containsKey(table.name())) {
         tables.remove(rules.name());
         continue;
       }
-      String[] added =
-          table.columnNames().stream()
-              .filter(name -> !published.contains(name))
-              .toArray(String[]::new);
+      String[] added = addedTo(table).toArray(String[]::new);
       if (added.length > 0) {
         tables.put(rules.name(), rules.excludeColumns(added));
       } else if (!all) {

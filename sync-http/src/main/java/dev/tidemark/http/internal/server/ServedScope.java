@@ -2,7 +2,6 @@ package dev.tidemark.http.internal.server;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.api.Filter;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.ScopeException;
@@ -16,29 +15,33 @@ import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.protocol.ReplicaState;
 import dev.tidemark.api.protocol.ScopeSchema;
 import dev.tidemark.http.Caller;
+import dev.tidemark.http.internal.Parameters;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One scope of an endpoint, which follows the catalog as far as the host has published it. */
 public final class ServedScope {
+  private static final Logger LOG = LoggerFactory.getLogger("dev.tidemark.http");
   private static final Duration RECHECK = Duration.ofSeconds(1);
   private static final int ATTEMPTS = 3;
 
   private final Hub hub;
   private final SyncProvider provider;
   private final Scope declared;
-  private final Map<String, String> tableByParameter = new TreeMap<>();
+  private final Map<String, String> tableByParameter;
   private final Watch watch;
   private volatile @Nullable View view;
   private volatile @Nullable Mark lastSeen;
   private volatile long checkedAt;
+  private List<String> heldBack = List.of();
 
   ServedScope(Hub hub, SyncProvider provider, Scope scope) {
     this.hub = hub;
@@ -46,20 +49,7 @@ public final class ServedScope {
     this.declared = hub.settings().asMember() ? scope.forLocalSide() : scope;
     this.watch =
         new Watch(() -> state(Map.of(), null).state(), hub.settings().limits().longPolls());
-    declared.tables().forEach(table -> collectParameters(table.name(), table.rows().filter()));
-  }
-
-  private void collectParameters(String table, @Nullable Filter filter) {
-    if (filter instanceof Filter.And both) {
-      collectParameters(table, both.left());
-      collectParameters(table, both.right());
-    } else if (filter instanceof Filter.Or either) {
-      collectParameters(table, either.left());
-      collectParameters(table, either.right());
-    } else if (filter instanceof Filter.Comparison comparison
-        && comparison.operand() instanceof Filter.Parameter parameter) {
-      tableByParameter.put(parameter.name(), table);
-    }
+    this.tableByParameter = Parameters.tablesIn(declared);
   }
 
   void start() {
@@ -156,7 +146,7 @@ public final class ServedScope {
   private Scope published() {
     Replica replica = hub.replica();
     ScopeSchema found = replica.state(declared, null).schema();
-    Scope scope =
+    Publication publication =
         replica
             .identity()
             .flatMap(provisioned -> Publication.latest(hub.shelf(), declared))
@@ -165,8 +155,16 @@ public final class ServedScope {
                     new ScopeException(
                         declared.name(),
                         List.of(
-                            "The hub has been deprovisioned. Call the endpoint's publishSchema.")))
-            .narrow(declared, found);
+                            "The hub has been deprovisioned. Call the endpoint's publishSchema.")));
+    List<String> added = publication.addedIn(found);
+    if (!added.isEmpty() && !added.equals(heldBack)) {
+      LOG.warn(
+          "Scope {} is served without {}, added since. To serve them, call the endpoint's publishSchema.",
+          declared.name(),
+          added.toString().replaceAll("\\p{Cntrl}", "?"));
+    }
+    heldBack = added;
+    Scope scope = publication.narrow(declared, found);
     if (replica.state(scope, null).mark() == null) {
       List<String> problems = new ArrayList<>(replica.check(scope, Additions.NONE));
       if (!problems.isEmpty()) {
