@@ -87,12 +87,7 @@ public final class Benchmarks implements Callable<Integer> {
   @Option(names = "--save", paramLabel = "FILE", description = "Add the medians to this file.")
   @Nullable Path saved;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      scope = CommandLine.ScopeType.INHERIT,
-      description = "Show this help.")
-  boolean help;
+  @Mixin HelpOption help;
 
   @Spec CommandSpec spec;
 

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "chart", description = "Draws the medians that --save has collected, as an SVG.")
@@ -15,6 +16,8 @@ final class ChartCommand implements Callable<Integer> {
 
   @Parameters(index = "1", paramLabel = "SVG", description = "The file to write.")
   Path image;
+
+  @Mixin HelpOption help = new HelpOption();
 
   @Override
   public Integer call() throws IOException {

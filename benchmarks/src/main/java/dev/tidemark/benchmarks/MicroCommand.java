@@ -8,6 +8,7 @@ import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -17,6 +18,8 @@ import picocli.CommandLine.Option;
 final class MicroCommand implements Callable<Integer> {
   @Option(names = "--seconds", paramLabel = "N", description = "To warm up, and again to measure.")
   int seconds = 5;
+
+  @Mixin HelpOption help = new HelpOption();
 
   @Override
   public Integer call() throws RunnerException {

@@ -33,6 +33,8 @@ final class TenantsCommand implements Callable<Integer> {
   @Option(names = "--repeats", paramLabel = "N", description = "Syncs of each kind.")
   int repeats = 7;
 
+  @Mixin HelpOption help;
+
   @Spec CommandSpec spec;
 
   @Override

@@ -131,6 +131,13 @@ class BenchmarksTest {
             "| load | tidemark | 1.5 s | 1.0 s - 2.0 s | 3.0 | 1.0 | 7 |");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"tenants", "micro", "fleet", "chart"})
+  void everySubcommandHasItsHelp(String command) {
+    assertThat(run(command, "--help")).isZero();
+    assertThat(out.toString()).contains("Usage: benchmarks " + command);
+  }
+
   @Test
   void anUnknownNameListsTheKnownOnes() {
     assertThat(run("-w", "lod")).isEqualTo(2);
