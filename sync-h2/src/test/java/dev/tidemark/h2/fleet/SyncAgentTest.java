@@ -163,12 +163,27 @@ class SyncAgentTest extends Fleet {
         plan.withCleanup(MOMENT, Retention.of(Duration.ZERO)).start()) {
       hub.execute("DELETE FROM t");
       agent.syncNow().join();
-      eventually(
-          () ->
-              member.provider().replica().state(ALL, null).tables().values().stream()
-                  .anyMatch(table -> table.forgottenTick() > 0));
+      eventually(() -> hasPurged(member));
     }
     assertThat(hub.provider().cleanUp(Duration.ZERO).purgedTombstones()).isOne();
+  }
+
+  @Test
+  void cleanupCanBeOfTheHubInstead() {
+    toHub(member).synchronize(ALL);
+    hub.execute("DELETE FROM t");
+    try (SyncAgent<SyncResult> agent =
+        plan.withCleanup(MOMENT, Retention.of(Duration.ZERO))
+            .withCleanupOf(hub.provider())
+            .start()) {
+      eventually(() -> agent.status().syncs() > 0 && hasPurged(hub));
+    }
+    assertThat(hasPurged(member)).isFalse();
+  }
+
+  private static boolean hasPurged(TestDatabase database) {
+    return database.provider().replica().state(ALL, null).tables().values().stream()
+        .anyMatch(table -> table.forgottenTick() > 0);
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.api.ConflictResolver;
 import dev.tidemark.api.InvalidSettingException;
+import dev.tidemark.api.Scope;
 import dev.tidemark.api.SyncCancelledException;
 import dev.tidemark.api.SyncDirection;
 import dev.tidemark.engine.group.GroupMember;
@@ -115,6 +116,30 @@ class SyncGroupTest extends Fleet {
     assertThat(below.column("SELECT id FROM t ORDER BY id")).containsExactly(2L, 3L);
     assertThat(eight.column("SELECT id FROM t")).containsExactly(1L);
     assertThat(hub.count("t")).isEqualTo(4);
+  }
+
+  @Test
+  void tierHasItsOwnScopeAndPolicy() {
+    hub.execute("CREATE TABLE other (id INT PRIMARY KEY)");
+    TestDatabase relay = database();
+    TestDatabase leaf = database();
+    SyncGroup tier =
+        SyncGroup.around(relay.provider()).withMember("leaf", leaf.provider()).withHubWins();
+    SyncGroup group =
+        SyncGroup.around(hub.provider())
+            .withMemberWins()
+            .withMember(
+                GroupMember.of("relay", tier).withScope(Scope.builder("t").tables("t").build()));
+    group.synchronize(ALL);
+    hub.execute("UPDATE t SET v = 1");
+    relay.execute("UPDATE t SET v = 2");
+    leaf.execute("UPDATE t SET v = 3");
+
+    assertThat(group.synchronize(ALL).conflictCount()).isEqualTo(2);
+
+    assertThat(hub.number("SELECT v FROM t")).isEqualTo(2);
+    assertThatReplicas(everyDatabase()).haveEqualRows("t");
+    assertThat(relay.count("information_schema.tables WHERE table_name = 'OTHER'")).isZero();
   }
 
   @Test

@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param tick the hub's tick at that read
  */
-public record Segment(long tick, List<Chunk> chunks) {
+record Segment(long tick, List<Chunk> chunks) {
 
   long rows() {
     return chunks.stream().mapToLong(Chunk::rows).sum();

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param parameters the value of each parameter
  * @param rules the rules on the rows and the columns of each table that has any
  */
-public record Selection(String scope, Map<String, String> parameters, Map<String, String> rules) {
+record Selection(String scope, Map<String, String> parameters, Map<String, String> rules) {
 
   static Selection of(Scope scope, Map<String, TableName> listed) {
     Map<String, String> parameters = new TreeMap<>();
