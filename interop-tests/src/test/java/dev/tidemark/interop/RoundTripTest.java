@@ -75,6 +75,26 @@ class RoundTripTest {
     }
   }
 
+  @Test
+  void jsonInAnotherSpellingIsNoDifferenceButOtherJsonIs() {
+    try (TestDatabase postgres = Product.POSTGRES.create();
+        TestDatabase h2 = Product.H2.create()) {
+      postgres.execute("CREATE TABLE t (id int PRIMARY KEY, v jsonb)");
+      h2.execute(
+          "CREATE TABLE t (id INT PRIMARY KEY, v JSON)",
+          "INSERT INTO t VALUES (1, JSON '{\"bb\":1e1,\"a\":[\"\\u00e9\",2]}')");
+      SyncOrchestrator pair = SyncOrchestrator.between(h2.provider(), postgres.provider());
+      pair.synchronize(ALL);
+      assertThat(pair.verify(ALL).differences()).isEmpty();
+
+      postgres
+          .factory()
+          .withoutTriggers(postgres, "t", "UPDATE t SET v = jsonb_set(v, '{a}', '[2, \"é\"]')");
+
+      assertThat(pair.verify(ALL).differences()).hasSize(1);
+    }
+  }
+
   private void roundTrip(Product from, Product via, long seed, int count) {
     try (TestDatabase origin = from.create();
         TestDatabase middle = via.create();
@@ -122,7 +142,6 @@ class RoundTripTest {
             .as("differences other than parked rows")
             .filteredOn(difference -> difference.kind() != RowDifference.Kind.ONLY_REMOTE)
             .map(difference -> describe(difference, types, written))
-            .filteredOn(described -> !described.startsWith("jsonb"))
             .isEmpty();
         softly
             .assertThat(verification.differences())

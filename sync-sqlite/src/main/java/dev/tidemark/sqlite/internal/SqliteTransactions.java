@@ -20,6 +20,7 @@ import org.sqlite.SQLiteException;
  */
 final class SqliteTransactions implements Transactions {
   private static final int LOCK_WAIT_MILLIS = 1_000;
+  private static final int CACHE_KIB = 32 * 1024;
   private static final int SYNCHRONOUS_FULL = 2;
   private static final String SAVEPOINT = "tidemark";
   private static final int PRIMARY_CODE = 0xff;
@@ -39,6 +40,8 @@ final class SqliteTransactions implements Transactions {
     try {
       set(connection, "busy_timeout", LOCK_WAIT_MILLIS, undo);
       set(connection, "foreign_keys", 1, undo);
+      // Each CREATE reads the whole catalog, which outgrows the default cache with many tables.
+      set(connection, "cache_size", -CACHE_KIB, undo);
       // A tick must be on disk before a peer hears of it.
       set(connection, "synchronous", SYNCHRONOUS_FULL, undo);
       // Only under a write-ahead log can one connection commit while another holds a snapshot.

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * and its catalog, so a closed connection's session is kept and moved to the next database.
  */
 final class BabelfishSessions implements DataSource {
-  private static final int MAX_IDLE = 8;
+  private static final int MAX_IDLE = 48;
   private static final Deque<Connection> IDLE = new ConcurrentLinkedDeque<>();
 
   private static final Map<Connection, String> LENT = new ConcurrentHashMap<>();
