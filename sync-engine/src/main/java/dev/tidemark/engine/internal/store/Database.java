@@ -27,6 +27,7 @@ public final class Database {
   // Syncs in this process queue here, rather than on the row lock with a connection each.
   private final Semaphore turn = new Semaphore(1, true);
   private volatile @Nullable KnownSchema schema;
+  volatile long lastLockedAt = System.nanoTime();
 
   public Database(Dialect dialect, DataSource dataSource, Clock clock) {
     this(dialect, new Pool(dataSource), clock);

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A write transaction that holds the replica's lock. It issues one tick at most. */
@@ -37,7 +38,10 @@ public final class Transaction implements AutoCloseable {
   }
 
   public static Transaction begin(Database database, Deadline deadline) throws SQLException {
-    long giveUp = System.nanoTime() + MAX_WAIT.toNanos();
+    // A queue that moves is not stuck, however long it is: the wait starts anew with each holder.
+    long since = System.nanoTime();
+    LongSupplier giveUp =
+        () -> since + Math.max(0, database.lastLockedAt - since) + MAX_WAIT.toNanos();
     awaitTurn(database, deadline, giveUp);
     AutoCloseable opened = () -> {};
     try {
@@ -51,7 +55,7 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
-  private static void awaitTurn(Database database, Deadline deadline, long giveUp) {
+  private static void awaitTurn(Database database, Deadline deadline, LongSupplier giveUp) {
     try {
       while (!database.turn().tryAcquire(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
         checkPatience(deadline, giveUp, null);
@@ -62,12 +66,15 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
-  private static Ledger lock(Database database, Session session, Deadline deadline, long giveUp)
+  private static Ledger lock(
+      Database database, Session session, Deadline deadline, LongSupplier giveUp)
       throws SQLException {
     while (true) {
       try {
         session.begin();
-        return database.ledgers().lock(session.connection());
+        Ledger ledger = database.ledgers().lock(session.connection());
+        database.lastLockedAt = System.nanoTime();
+        return ledger;
       } catch (SQLException e) {
         if (database.dialect().transactions().classify(e) != Failure.BUSY) {
           throw e;
@@ -78,9 +85,10 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
-  private static void checkPatience(Deadline deadline, long giveUp, @Nullable SQLException cause) {
+  private static void checkPatience(
+      Deadline deadline, LongSupplier giveUp, @Nullable SQLException cause) {
     deadline.check();
-    if (System.nanoTime() - giveUp > 0) {
+    if (System.nanoTime() - giveUp.getAsLong() > 0) {
       throw new SyncBusyException(
           "Another sync or an open transaction has kept this database busy for "
               + MAX_WAIT.toSeconds()
