@@ -20,7 +20,7 @@ final class ListenOptions {
       names = {"-l", "--listen"},
       paramLabel = "HOST:PORT",
       order = 20,
-      description = "Where to listen. Port 0 picks a free one. Default: ${DEFAULT-VALUE}.")
+      description = "Where to listen. Default: ${DEFAULT-VALUE}. Port 0 picks a free one.")
   String address = "127.0.0.1:8585";
 
   @Option(

@@ -13,6 +13,8 @@ final class Logging {
     LogManager.getLogManager().reset();
     System.setProperty(PREFIX + "defaultLogLevel", "off");
     System.setProperty(PREFIX + "log.dev.tidemark", verbose ? "debug" : "off");
+    // A server says which new tables and columns it holds back.
+    System.setProperty(PREFIX + "log.dev.tidemark.http", verbose ? "debug" : "warn");
     System.setProperty(PREFIX + "showThreadName", "false");
   }
 }

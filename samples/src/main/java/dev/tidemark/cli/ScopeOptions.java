@@ -31,7 +31,8 @@ final class ScopeOptions {
       names = "--where",
       paramLabel = "TABLE.COLUMN=VALUE",
       order = 3,
-      description = "Give the member only the rows with this value. Repeat it for more columns.")
+      description =
+          "Give the member only the rows with this value. Under 'serve', :NAME stands for each caller's own value.")
   List<String> conditions = new ArrayList<>();
 
   @Option(

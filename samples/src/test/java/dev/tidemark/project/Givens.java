@@ -9,6 +9,7 @@ import dev.tidemark.http.HttpSyncProvider;
 import dev.tidemark.testkit.DatabaseFactory;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
+import java.util.Optional;
 import javax.sql.DataSource;
 
 /** What an example in the manual may use without declaring it. */
@@ -40,4 +41,11 @@ abstract class Givens {
   Path snapshots;
   long firstSeed;
   long id;
+  Accounts accounts;
+
+  interface Accounts {
+    Optional<Account> find(String token);
+  }
+
+  record Account(String id, int repId) {}
 }
