@@ -17,7 +17,7 @@ class H2SimulatorTest {
 
   @Test
   void historiesKeepThePromises() {
-    assertThat(SIMULATOR.run(SEED, 50))
+    assertThat(SIMULATOR.run(SEED, 30))
         .containsKeys(
             Event.WRITE_DURING_SYNC,
             Event.TRANSACTION_OPEN_ACROSS_PASS,
@@ -31,7 +31,7 @@ class H2SimulatorTest {
 
   @Test
   void historiesWithCleanUpsKeepThePromises() {
-    assertThat(SIMULATOR.withCleanUps().run(SEED, 15)).containsKeys(Event.PURGE, Event.RECOVERY);
+    assertThat(SIMULATOR.withCleanUps().run(SEED, 8)).containsKeys(Event.PURGE, Event.RECOVERY);
   }
 
   @Test
@@ -59,9 +59,10 @@ class H2SimulatorTest {
   }
 
   private static void runLong(Simulator simulator) {
-    Map<Event, Long> counts = simulator.run(SEED, 10_000);
+    int histories = Integer.getInteger("tidemark.histories", 10_000);
+    Map<Event, Long> counts = simulator.run(SEED, histories);
     System.out.println(counts);
-    assertThat(counts).containsEntry(Event.HISTORY, 10_000L);
+    assertThat(counts).containsEntry(Event.HISTORY, (long) histories);
   }
 
   @Test

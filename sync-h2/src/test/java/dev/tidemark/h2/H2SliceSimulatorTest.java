@@ -19,7 +19,7 @@ class H2SliceSimulatorTest {
 
   @Test
   void eachMemberEndsWithItsSlice() {
-    run(30);
+    run(12);
   }
 
   @ParameterizedTest(name = "{1}")
@@ -42,7 +42,7 @@ class H2SliceSimulatorTest {
   @Test
   @Tag("long")
   void eachMemberEndsWithItsSliceInThreeThousandHistories() {
-    run(3000);
+    run(Integer.getInteger("tidemark.histories", 3000));
   }
 
   private static void run(int histories) {

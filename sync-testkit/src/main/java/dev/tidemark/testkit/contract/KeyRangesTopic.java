@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.tidemark.api.Scope;
+import dev.tidemark.api.SyncDirection;
 import dev.tidemark.testkit.Capability;
 import dev.tidemark.testkit.TestDatabase;
 import java.util.List;
@@ -84,6 +85,30 @@ abstract class KeyRangesTopic extends Topic {
 
     assertThat(pair().synchronize(scope).conflictCount()).isZero();
     assertThat(hub.column("SELECT name FROM city ORDER BY id")).containsExactly("Bern", "Oslo");
+  }
+
+  @Test
+  void rowThatDrewTheKeyOfAnotherTenantsRowIsParkedAndStaysWithItsChildren() {
+    Scope own =
+        Scope.builder("own")
+            .table("city", t -> t.where(column("name").notEqualTo("Secret")))
+            .table("street", t -> t.follows("city"))
+            .build();
+    onBoth(
+        CITY,
+        "CREATE TABLE street (id {int} PRIMARY KEY, city {int}, FOREIGN KEY (city) REFERENCES city (id))");
+    hub.execute("INSERT INTO city (name) VALUES ('Secret')");
+    pair().withDirection(SyncDirection.DOWNLOAD).synchronize(own);
+    member.execute("INSERT INTO city (name) VALUES ('Bergen')", "INSERT INTO street VALUES (1, 1)");
+    Tap tap = new Tap();
+
+    assertThat(over(linkToHub().tap(tap)).synchronize(own).parkedRows()).isEqualTo(2);
+
+    assertThat(pair().synchronize(own).parkedRows()).isEqualTo(2);
+    assertThat(tap.values()).doesNotContain("Secret");
+    assertThat(hub.column("SELECT name FROM city")).containsExactly("Secret");
+    assertThat(member.column("SELECT name FROM city")).containsExactly("Bergen");
+    assertThat(member.count("street") - hub.count("street")).isOne();
   }
 
   @Test

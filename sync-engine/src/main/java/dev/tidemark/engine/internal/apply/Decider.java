@@ -12,6 +12,7 @@ import dev.tidemark.engine.Arbiter;
 import dev.tidemark.engine.internal.store.RowBudget;
 import dev.tidemark.engine.internal.store.TableLedger;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,7 @@ final class Decider {
     Claims.limit(work, table, possible);
     plans.forEach(plan -> Fitting.restoreUnchanged(plan, requireNonNull(plan.incoming)));
     Evictions evictions = new Evictions(work, table);
-    for (RowPlan plan : Gate.admit(work, table, possible, lastChance)) {
+    for (RowPlan plan : Gate.admit(work, table, parkSecondRows(possible), lastChance)) {
       Incoming incoming = requireNonNull(plan.incoming);
       if (Evictions.isEviction(incoming.version())) {
         evictions.evict(plan);
@@ -139,12 +140,7 @@ final class Decider {
       case HELD_WINS_LOGGED -> resolving.pick(plan, held, true, Arbiter.kindOf(mine, other));
       case INCOMING_WINS_LOGGED -> resolving.pick(plan, held, false, Arbiter.kindOf(mine, other));
       case ASK -> resolving.resolve(plan, held, Arbiter.kindOf(mine, other));
-      case TWO_ROWS ->
-          plan.problem =
-              clash(
-                  plan.before,
-                  "Another row drew the same generated key here. Give one of the two a new key, at"
-                      + " the replica that inserted it.");
+      case TWO_ROWS -> plan.problem = sameKeyDrawn(plan);
     }
   }
 
@@ -199,6 +195,45 @@ final class Decider {
       }
     }
     return null;
+  }
+
+  /**
+   * Parks the rows that drew the key of one here, and returns the other plans. A filtered member
+   * cannot see which keys are taken, so that is no trespass, wherever the other row belongs.
+   */
+  private List<RowPlan> parkSecondRows(List<RowPlan> plans) {
+    if (table.slice == null || !table.generatedKey) {
+      return plans;
+    }
+    List<RowPlan> others = new ArrayList<>();
+    for (RowPlan plan : plans) {
+      if (isSecondRow(plan)) {
+        plan.problem = sameKeyDrawn(plan);
+      } else {
+        others.add(plan);
+      }
+    }
+    return others;
+  }
+
+  private boolean isSecondRow(RowPlan plan) {
+    if (plan.before == null || plan.after == null) {
+      return false;
+    }
+    Version held = requireNonNull(plan.heldVersion(work.tx().ledger()));
+    return Arbiter.decide(
+            new Arbiter.Contender(held, false, knowledge),
+            new Arbiter.Contender(requireNonNull(plan.incoming).version(), false, Knowledge.EMPTY),
+            table.sameContent(plan.before, plan.after),
+            true)
+        == Arbiter.Verdict.TWO_ROWS;
+  }
+
+  private Problem sameKeyDrawn(RowPlan plan) {
+    return clash(
+        plan.before,
+        "Another row drew the same generated key here. Give one of the two a new key, at"
+            + " the replica that inserted it.");
   }
 
   private Problem clash(@Nullable Object @Nullable [] holder, String reason) {
