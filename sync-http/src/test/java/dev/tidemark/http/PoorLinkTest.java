@@ -87,7 +87,7 @@ class PoorLinkTest extends Scene {
   }
 
   @ParameterizedTest(name = "first load: {0}")
-  @ValueSource(booleans = false)
+  @ValueSource(booleans = {false, true})
   void filteredDownloadGetsThrough(boolean firstLoad) {
     Scope filtered =
         Scope.builder("all")

@@ -132,14 +132,14 @@ class TenantsTest extends Scene {
   }
 
   @Test
-  void failureNamesNoRow() {
+  void failureNamesTheCallersRowAndNotTheReason() {
     asA.synchronize(DOCS);
     member.execute("INSERT INTO doc VALUES (4, 'A', 'secret')");
 
     assertThatThrownBy(() -> asA.withFailureLimit(0).synchronize(DOCS))
         .isInstanceOf(TooManyFailuresException.class)
-        .hasMessageContaining("DOC")
-        .hasMessageNotContaining("ID=");
+        .hasMessageContainingAll("DOC", "ID=4")
+        .hasMessageNotContainingAny("ID=2", "secret");
   }
 
   @Test

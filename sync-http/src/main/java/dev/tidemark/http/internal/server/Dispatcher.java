@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
  */
 public final class Dispatcher {
   private static final int READ_BYTES = 16 << 10;
+  private static final int MOST_ACKNOWLEDGEMENTS = 100; // The next sync repeats any others.
 
   private final Hub hub;
   private final Settings settings;
@@ -62,7 +63,7 @@ public final class Dispatcher {
         reply.finish();
       }
     } catch (RuntimeException e) {
-      fail(reply, e, visit != null && visit.seesAll());
+      fail(reply, e, visit != null && visit.hearsOfRows());
     }
   }
 
@@ -104,7 +105,9 @@ public final class Dispatcher {
   private boolean answer(Visit visit, Exchange exchange) {
     Call call = visit.request().call();
     try (Admission.Place place = admission.enter()) {
-      visit.request().acknowledgements().forEach(each -> Greetings.acknowledge(visit, each));
+      visit.request().acknowledgements().stream()
+          .limit(MOST_ACKNOWLEDGEMENTS)
+          .forEach(each -> Greetings.acknowledge(visit, each));
       if (call instanceof Call.Read read) {
         new Download(visit, read).send(place);
         return true;
@@ -128,9 +131,9 @@ public final class Dispatcher {
     reply.finish();
   }
 
-  private void fail(Reply reply, RuntimeException failure, boolean seesAll) {
+  private void fail(Reply reply, RuntimeException failure, boolean hearsOfRows) {
     if (!reply.isBroken()) {
-      reply.fail(Failures.describe(failure, seesAll, settings.failureListener()));
+      reply.fail(Failures.describe(failure, hearsOfRows, settings.failureListener()));
     }
   }
 }

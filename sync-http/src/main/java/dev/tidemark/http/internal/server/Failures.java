@@ -23,11 +23,11 @@ public final class Failures {
   private Failures() {}
 
   /**
-   * @param seesAll whether the caller may read every row and column of the scope's tables
+   * @param hearsOfRows whether the caller may be given the example of a row that failed
    * @param host is given the failures that the caller is not
    */
   static Failure describe(
-      RuntimeException failure, boolean seesAll, Consumer<RuntimeException> host) {
+      RuntimeException failure, boolean hearsOfRows, Consumer<RuntimeException> host) {
     String text = String.valueOf(failure.getMessage());
     if (failure instanceof Refusal refusal) {
       return Failure.of(refusal.kind(), text);
@@ -43,7 +43,7 @@ public final class Failures {
       return Failure.of(Kind.VALUE_NEEDED, text);
     } else if (failure instanceof IdentityTakenException) {
       return Failure.of(Kind.IDENTITY_TAKEN, text);
-    } else if (failure instanceof TooManyFailuresException && seesAll) {
+    } else if (failure instanceof TooManyFailuresException && hearsOfRows) {
       return Failure.of(Kind.TOO_MANY_FAILURES, text);
     }
     host.accept(failure);

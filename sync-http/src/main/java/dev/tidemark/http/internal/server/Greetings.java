@@ -49,7 +49,8 @@ final class Greetings {
     if (!visit.replica().remembers(remembered)) {
       throw Refusal.denied(
           "The member remembers a state that the hub has not had, and that this endpoint did not give"
-              + " it. If the hub has been restored, call its provider's afterRestore.");
+              + " it. If the hub has been restored, call its provider's afterRestore. If the member is a"
+              + " copy of the hub, sync it once in-process or as a trusted caller.");
     }
     return true;
   }

@@ -120,8 +120,10 @@ final class Visit {
     }
   }
 
-  boolean seesAll() {
+  /** Under a filter, the engine itself names only a row of the caller's, and gives no reason. */
+  boolean hearsOfRows() {
     return isOnMember()
+        || view.tables().stream().anyMatch(table -> table.share() == Share.FEWER_ROWS)
         || view.tables().stream()
             .allMatch(table -> table.share() == Share.WHOLE && may(SyncDirection.DOWNLOAD, table));
   }
