@@ -7,6 +7,7 @@ import dev.tidemark.api.Side;
 import dev.tidemark.api.SyncProvider;
 import dev.tidemark.api.SyncResult;
 import dev.tidemark.engine.SyncOrchestrator;
+import dev.tidemark.http.SyncServer;
 import dev.tidemark.testkit.FaultyLink;
 import dev.tidemark.testkit.TestDatabase;
 import dev.tidemark.testkit.faults.FaultyDataSource;
@@ -29,6 +30,8 @@ final class Rig implements AutoCloseable {
   private final Map<Side, FaultyDataSource> sources = new EnumMap<>(Side.class);
   private final Map<Side, SyncProvider> providers = new EnumMap<>(Side.class);
   private final Map<Side, FaultyLink> links = new EnumMap<>(Side.class);
+  private SyncProvider client;
+  private SyncServer server;
 
   Rig(Kind hubKind, Kind memberKind, Path folder) {
     this.folder = folder;
@@ -42,12 +45,30 @@ final class Rig implements AutoCloseable {
 
   /** Replaces the providers, as a new process would. */
   void restart() {
+    stopServing();
     sources.forEach(
         (side, source) -> {
           TestDatabase database = side == Side.REMOTE ? hub : member;
           providers.put(side, clock.drive(database.factory().provider(source)));
           links.put(side, FaultyLink.to(providers.get(side)));
         });
+  }
+
+  /** Has syncs reach the hub over HTTP, until the next restart. */
+  void serve(Scope scope) {
+    if (server == null) {
+      server = Endpoints.serve(provider(Side.REMOTE), scope, 0);
+      client = Endpoints.call(server.uri());
+      links.put(Side.REMOTE, FaultyLink.to(client));
+    }
+  }
+
+  private void stopServing() {
+    if (server != null) {
+      client.close();
+      server.close();
+      server = null;
+    }
   }
 
   List<TestDatabase> both() {
@@ -94,6 +115,12 @@ final class Rig implements AutoCloseable {
         assertThat(thread.isAlive()).as("a reader's thread lives on").isFalse();
       }
     }
+    // An endpoint may still be ending a call.
+    for (int wait = 0;
+        server != null && source(Side.REMOTE).openConnections() > 0 && wait < 1000;
+        wait++) {
+      Thread.sleep(10);
+    }
     sources.forEach(
         (side, source) -> {
           assertThat(source.openConnections()).as("%s connections left open", side).isZero();
@@ -103,6 +130,7 @@ final class Rig implements AutoCloseable {
 
   @Override
   public void close() {
+    stopServing();
     replicas.close();
   }
 }

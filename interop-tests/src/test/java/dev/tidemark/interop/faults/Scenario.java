@@ -53,6 +53,21 @@ enum Scenario {
     }
   },
 
+  /** The same changes, staged at the hub and spooled at the member. */
+  SYNC_OVER_HTTP(true) {
+    @Override
+    void arrange(Rig rig) {
+      rig.serve(scope());
+      edit(rig, scope());
+    }
+
+    @Override
+    void act(Rig rig) {
+      rig.serve(scope());
+      rig.sync(scope());
+    }
+  },
+
   /** Rows enter and leave a filter, and an upload is refused. */
   FILTERED_SYNC(true) {
     @Override

@@ -15,9 +15,15 @@ public final class SmallDisk extends FilePathWrapper {
 
   private static volatile long limit = Long.MAX_VALUE;
 
+  private static volatile Runnable beforeEachWrite = () -> {};
+
   static String path(Path file) {
     FilePath.register(new SmallDisk());
     return "small:" + file;
+  }
+
+  static void beforeEachWrite(Runnable action) {
+    beforeEachWrite = action;
   }
 
   static void limit(long bytes) {
@@ -35,6 +41,7 @@ public final class SmallDisk extends FilePathWrapper {
     return new FileBaseDefault() {
       @Override
       public synchronized int write(ByteBuffer bytes, long position) throws IOException {
+        beforeEachWrite.run();
         if (position >= limit) {
           throw new IOException(MESSAGE);
         }

@@ -1,5 +1,7 @@
 package dev.tidemark.interop.faults;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingLong;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.api.SyncException;
@@ -11,8 +13,10 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Queue;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -54,7 +58,9 @@ class SoakTest {
       try {
         while (heap.size() < SAMPLES && surprises.isEmpty()) {
           Thread.sleep(LENGTH.toMillis() / SAMPLES);
-          tracking.add(replicas.all().stream().mapToLong(SoakTest::trackingRows).sum());
+          Map<Object, Long> rows = trackingRows(replicas);
+          tracking.add(rows.values().stream().mapToLong(count -> count).sum());
+          System.out.println("Rows of tracking tables: " + rows);
           System.gc();
           heap.add(ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 10);
         }
@@ -116,8 +122,12 @@ class SoakTest {
       turnsAway.set(20); // Twice the retention.
       absences.incrementAndGet();
     }
+    FaultyLink link = FaultyLink.to(hub.provider());
+    if (random.nextInt(3) == 0) {
+      link.failAtMessage(1 + random.nextInt(40));
+    }
     try {
-      member.sync(FaultyLink.to(hub.provider()).failAtMessage(1 + random.nextInt(80)));
+      member.sync(link);
       syncs.incrementAndGet();
     } catch (SyncException e) {
       if (!FaultyLink.MESSAGE.equals(e.getMessage())) {
@@ -151,9 +161,17 @@ class SoakTest {
     assertThat(sent).as("rows sent in the tenth round without writes").isZero();
   }
 
-  private static long trackingRows(TestDatabase database) {
-    return database.number(
-        "SELECT SUM(row_count_estimate) FROM information_schema.tables WHERE table_schema = 'TIDEMARK'");
+  private static Map<Object, Long> trackingRows(Replicas replicas) {
+    return replicas.all().stream()
+        .flatMap(
+            database ->
+                database
+                    .rows(
+                        "SELECT table_name, row_count_estimate FROM information_schema.tables WHERE table_schema = 'TIDEMARK' AND row_count_estimate > 0")
+                    .stream())
+        .collect(
+            groupingBy(
+                table -> table.get(0), TreeMap::new, summingLong(table -> (Long) table.get(1))));
   }
 
   private static double quarter(List<Long> samples, int which) {

@@ -5,14 +5,26 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.StoreException;
+import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.SyncProvider;
 import dev.tidemark.api.SyncResult;
 import dev.tidemark.engine.SyncOrchestrator;
+import dev.tidemark.engine.dialect.Jdbc;
 import dev.tidemark.h2.H2SyncProvider;
 import dev.tidemark.sqlite.SqliteSyncProvider;
+import dev.tidemark.testkit.FaultyLink;
 import dev.tidemark.testkit.TestDatabase;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,6 +42,7 @@ class UnwritableTest {
   @AfterEach
   void close() {
     SmallDisk.limit(Long.MAX_VALUE);
+    SmallDisk.beforeEachWrite(() -> {});
     hub.close();
   }
 
@@ -51,6 +64,47 @@ class UnwritableTest {
     SmallDisk.limit(Long.MAX_VALUE);
 
     assertRecovers(url);
+  }
+
+  @Test
+  void h2SendsNothingThatItsBackgroundWriterIsStillWriting() throws SQLException {
+    String url =
+        start("jdbc:h2:" + SmallDisk.path(folder.resolve("member")) + ";WRITE_DELAY=600000");
+    try (Connection host = DriverManager.getConnection(url);
+        SyncProvider member = open(url)) {
+      Jdbc.execute(host, "INSERT INTO note VALUES (0, 'own')");
+      member.cleanUp(Duration.ofDays(45)); // Gives it a tick.
+      CompletableFuture<Boolean> disk = new CompletableFuture<>();
+      SmallDisk.beforeEachWrite(disk::join);
+      ((SessionLocal) ((JdbcConnection) host).getSession())
+          .getDatabase()
+          .getStore()
+          .getMvStore()
+          .tryCommit();
+      AtomicBoolean wasOnDisk = new AtomicBoolean();
+      FaultyLink link =
+          FaultyLink.to(member).after(FaultyLink.Call.READ, () -> wasOnDisk.set(disk.isDone()));
+
+      var unused = disk.completeOnTimeout(true, 1, TimeUnit.SECONDS);
+      SyncOrchestrator.between(link, hub.provider())
+          .withDirection(SyncDirection.UPLOAD)
+          .synchronize(SCOPE);
+
+      assertThat(wasOnDisk).isTrue();
+    }
+  }
+
+  @Test
+  void h2ThatWasShutDownUnderItsPool() throws SQLException {
+    String url = start("jdbc:h2:" + folder.resolve("member"));
+    try (SyncProvider member = open(url);
+        Connection host = DriverManager.getConnection(url)) {
+      Jdbc.execute(host, "SHUTDOWN");
+
+      assertThat(
+              SyncOrchestrator.between(member, hub.provider()).synchronize(SCOPE).downloadedRows())
+          .isEqualTo(ROWS);
+    }
   }
 
   @Test

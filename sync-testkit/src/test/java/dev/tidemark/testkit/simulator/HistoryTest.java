@@ -13,7 +13,7 @@ class HistoryTest {
 
   @Provide
   Arbitrary<History> histories() {
-    return Histories.histories(3, true);
+    return Histories.histories(3, true, true);
   }
 
   @Property(seed = "1", tries = 50)
