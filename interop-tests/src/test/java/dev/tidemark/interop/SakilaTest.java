@@ -35,9 +35,7 @@ class SakilaTest {
 
       members.forEach(member -> assertThat(sync(member, hub).sentRows()).isZero());
 
-      assertThatReplicas(hub, postgres, sqlite)
-          .ignoringColumns("last_update")
-          .haveEqualRows(Sakila.TABLES);
+      assertThatReplicas(hub, postgres, sqlite).haveEqualRows(Sakila.TABLES);
 
       assertThat(sqlite.count("actor WHERE last_name = 'EDITED' AND last_update > '2020-01-01'"))
           .isEqualTo(3);

@@ -53,7 +53,7 @@ class SakilaTest extends SyncFixture {
       assertThat(result.conflictCount() + result.parkedRows()).as("%s", result).isZero();
     }
 
-    assertThatReplicas(hub, member).ignoringColumns("last_update").haveEqualRows(Sakila.TABLES);
+    assertThatReplicas(hub, member).haveEqualRows(Sakila.TABLES);
 
     assertThat(sync().sentRows()).isZero();
   }
