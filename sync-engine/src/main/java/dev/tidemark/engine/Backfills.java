@@ -48,7 +48,12 @@ final class Backfills {
   static BitSet columnsDue(Link link, Side side, TablePair pair) {
     // A parent's columns are whole, whatever its children hold.
     boolean fetches = pair.travelsTo(side) && (side == Side.LOCAL || pair.share() == Share.WHOLE);
-    return fetches ? lacking(link, side, pair) : new BitSet();
+    BitSet due = fetches ? lacking(link, side, pair) : new BitSet();
+    if (side == Side.REMOTE && !due.isEmpty() && link.table(Side.LOCAL, pair).columnsFromPeer()) {
+      // What the member has fetched from this hub is settled between them, and is edited as usual.
+      due.and(lacking(link, Side.LOCAL, pair));
+    }
+    return due;
   }
 
   /** A sync that only uploads cannot fetch a new column first, and so would send its blanks. */

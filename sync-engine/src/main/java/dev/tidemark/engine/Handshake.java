@@ -196,8 +196,9 @@ final class Handshake {
       return false;
     }
     Mark hearsay = hearsay(link.local(), link.remote());
-    if (hearsay != null && confirmed.add(hearsay)) {
+    if (hearsay != null && !confirmed.contains(hearsay)) {
       remote.greet(asked, link.local().mark().replica(), hearsay, deadline);
+      confirmed.add(hearsay);
       return false;
     }
     return true;
@@ -219,9 +220,14 @@ final class Handshake {
   }
 
   private boolean keepsIdentity(Link link, @Nullable Mark remembered) {
-    return remembered == null
+    if (remembered == null
         || remembered.equals(link.local().mark())
-        || !confirmed.add(remembered)
-        || local.confirmHistory(remembered, link.remote().mark().replica(), deadline);
+        || confirmed.contains(remembered)) {
+      return true;
+    }
+    boolean keeps = local.confirmHistory(remembered, link.remote().mark().replica(), deadline);
+    // Only now: a retry must not take a check that has failed for one that has passed.
+    confirmed.add(remembered);
+    return keeps;
   }
 }

@@ -10,6 +10,7 @@ import dev.tidemark.api.protocol.ApplyRequest;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Receipt;
 import dev.tidemark.api.protocol.RowChoice;
+import dev.tidemark.api.protocol.Share;
 import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.engine.internal.plan.TablePair;
@@ -48,6 +49,19 @@ final class Pass {
       }
     }
     return !hasNews() && (pairs.isEmpty() || link.end(to).state().resumePoint() == null);
+  }
+
+  /**
+   * Returns whether the local side must learn, even with nothing to download, that an upload has
+   * left out columns which it counts as synced.
+   */
+  boolean mustNoteColumns() {
+    return to == Side.LOCAL
+        && pairs.stream()
+            .anyMatch(
+                pair ->
+                    pair.share() == Share.FEWER_COLUMNS
+                        && link.table(to, pair).unsyncedColumns().isEmpty());
   }
 
   /** Returns the source's tables whose changes can make news for the receiver. */

@@ -72,7 +72,7 @@ final class SyncRun {
       if (!link.plan().towards(receiver).isEmpty()) {
         link = stale ? handshake.reopen(remoteNow) : link;
         Pass pass = new Pass(link, receiver, settings, clock);
-        stale = !pass.isIdle();
+        stale = !pass.isIdle() || (moved && pass.mustNoteColumns());
         if (stale) {
           worked = true;
           Receipt receipt =

@@ -20,7 +20,9 @@ import java.util.Set;
  * @param forgottenTick the last tick of which it has forgotten a delete or a move
  * @param unsyncedColumns columns that earlier passes left out, so that its versions do not speak
  *     for them
- * @param ungatheredColumns those of them that it has not fetched from one of its members either
+ * @param ungatheredColumns those of them that it has not fetched from one of its members either;
+ *     or, if the peer only uploads, those that it has not had from the peer
+ * @param columnsFromPeer whether it has last fetched its columns from the peer
  * @param needsRefill whether it has held only a slice, and so may lack rows that it has seen
  * @param slice the peer's {@link ScopeSchema#slice} that it last read to the end in this scope, or
  *     0
@@ -41,6 +43,7 @@ public record TableState(
     long forgottenTick,
     Set<String> unsyncedColumns,
     Set<String> ungatheredColumns,
+    boolean columnsFromPeer,
     boolean needsRefill,
     long slice,
     long sliceCursor) {
@@ -68,6 +71,7 @@ public record TableState(
         Set.of(),
         Set.of(),
         false,
+        false,
         0,
         0);
   }
@@ -94,6 +98,7 @@ public record TableState(
         forgottenTick,
         unsyncedColumns,
         ungatheredColumns,
+        columnsFromPeer,
         needsRefill,
         slice,
         sliceCursor);

@@ -120,7 +120,8 @@ final class StateReader {
               entry.parkedRows(),
               entry.forgottenTick,
               table.columnsBesides(entry.syncedColumns),
-              table.columnsBesides(entry.syncedOrGathered()),
+              entry.ungathered(table, peer, reader),
+              peerId != null && peerId.equals(entry.columnSource),
               entry.partial && !entry.scopes.contains(entry.wholeScope),
               slice.slice(),
               slice.tick()));

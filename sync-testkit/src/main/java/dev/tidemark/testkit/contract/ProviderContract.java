@@ -194,6 +194,10 @@ public abstract class ProviderContract {
   final class Backfills extends BackfillsTopic {}
 
   @Nested
+  @Tag("one-way-columns")
+  final class OneWayColumns extends OneWayColumnsTopic {}
+
+  @Nested
   @Tag("migrations")
   final class Migrations extends MigrationsTopic {}
 

@@ -104,7 +104,7 @@ public final class ApplyPass {
       apply(work, batch, source);
     }
     if (batch.last() && request.purpose() == ApplyRequest.Purpose.BACKFILL) {
-      tables.forEach(table -> Backfill.finished(work, table));
+      tables.forEach(table -> Backfill.finished(work, table, source));
     } else if (batch.last() && isChanges()) {
       finish(work, source);
     } else if (batch.resumePoint() != null && isChanges()) {

@@ -9,6 +9,8 @@ import dev.tidemark.api.protocol.Version;
 import dev.tidemark.api.schema.ColumnType;
 import dev.tidemark.engine.internal.store.ParkedEntry;
 import dev.tidemark.engine.internal.store.Parking;
+import dev.tidemark.engine.internal.store.Peer;
+import dev.tidemark.engine.internal.store.Peers;
 import dev.tidemark.engine.internal.store.TableLedger;
 import dev.tidemark.engine.value.Values;
 import java.sql.SQLException;
@@ -28,9 +30,14 @@ final class Backfill {
 
   private Backfill(Work work, TargetTable table) throws SQLException {
     TableLedger ledger = work.ledger(table);
+    Peers peers = work.tx().database().ledgers().peers();
     Set<String> unsynced =
-        table.tracked.columnsBesides(
-            work.side() == Side.LOCAL ? ledger.syncedColumns : ledger.syncedOrGathered());
+        work.side() == Side.LOCAL
+            ? table.tracked.columnsBesides(ledger.syncedColumns)
+            : ledger.ungathered(
+                table.tracked,
+                peers.read(work.connection(), Peers.Role.SOURCE, work.source()),
+                peers.read(work.connection(), Peers.Role.READER, work.source()));
     this.relay = new Relay(work, table, unsynced);
     this.work = work;
     this.table = table;
@@ -56,10 +63,15 @@ final class Backfill {
     backfill.keep(refused);
   }
 
-  static void finished(Work work, TargetTable table) {
+  static void finished(Work work, TargetTable table, Peer source) {
     TableLedger ledger = work.ledger(table);
-    (work.side() == Side.LOCAL ? ledger.syncedColumns : ledger.gatheredColumns)
-        .addAll(table.columnIds());
+    if (work.side() == Side.LOCAL) {
+      ledger.syncedColumns.addAll(table.columnIds());
+      ledger.columnSource = work.source();
+    } else {
+      ledger.gatheredColumns.addAll(table.columnIds());
+      source.noteUpload(ledger, table.columnIds(), true);
+    }
   }
 
   /**

@@ -22,6 +22,10 @@ final class Progress {
     }
     if (ledger.syncedColumns.isEmpty() && (work.side() == Side.LOCAL || share == Share.WHOLE)) {
       ledger.syncedColumns.addAll(table.columnIds());
+      ledger.columnSource = work.side() == Side.LOCAL ? work.source() : null;
+    }
+    if (work.side() == Side.REMOTE) {
+      source.noteUpload(ledger, table.columnIds(), false);
     }
   }
 

@@ -1,11 +1,14 @@
 package dev.tidemark.engine.internal.apply;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.engine.internal.store.Peer;
 import dev.tidemark.engine.internal.store.Peers;
 import dev.tidemark.engine.internal.store.TableLedger;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
 
@@ -24,6 +27,10 @@ final class Relay {
     Map<ReplicaId, Peer> readers = peers.all(work.connection(), Peers.Role.READER);
     Map<ReplicaId, Peer> sources = peers.all(work.connection(), Peers.Role.SOURCE);
     boolean gathered = !fetched.equals(table.tracked.columnsBesides(ledger.syncedOrGathered()));
+    Set<Integer> ids = fetched.stream().map(table.tracked::columnId).collect(toSet());
+    boolean uploaded =
+        sources.values().stream()
+            .anyMatch(peer -> !Collections.disjoint(peer.uploadedColumns(ledger), ids));
     // Of a member that only downloads, it is not known which columns it has.
     boolean onlyRead =
         readers.keySet().stream()
@@ -33,7 +40,7 @@ final class Relay {
                         && hasRead(readers, id, ledger)
                         && !hasRead(sources, id, ledger));
     this.work = work;
-    this.needed = gathered || onlyRead;
+    this.needed = gathered || uploaded || onlyRead;
     this.uploads = hasRead(readers, work.source(), ledger);
   }
 

@@ -108,6 +108,7 @@ public final class SnapshotReplica implements Replica {
         Set.of(),
         Set.of(),
         false,
+        false,
         0,
         0);
   }

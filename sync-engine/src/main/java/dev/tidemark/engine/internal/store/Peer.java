@@ -1,8 +1,11 @@
 package dev.tidemark.engine.internal.store;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.tidemark.api.protocol.Mark;
 import dev.tidemark.engine.internal.codec.Decoder;
 import dev.tidemark.engine.internal.codec.Encoder;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -15,6 +18,9 @@ public final class Peer {
 
   /** For each table's serial and each scope, how far its slice has been read. */
   private final Map<Integer, Map<String, SliceCursor>> slices = new HashMap<>();
+
+  /** For each table's serial, the columns that every upload of this peer has carried. */
+  private final Map<Integer, BitSet> uploaded = new HashMap<>();
 
   /** For each scope, where a broken pass stopped. */
   public final Map<String, String> resumePoints = new HashMap<>();
@@ -39,6 +45,28 @@ public final class Peer {
 
   public void advance(TableLedger table, long tick) {
     cursors.merge(table.serial, tick, Math::max);
+  }
+
+  /**
+   * Returns the ids of the columns that it has uploaded all along. Empty before its first upload.
+   */
+  public Set<Integer> uploadedColumns(TableLedger table) {
+    return uploaded.getOrDefault(table.serial, new BitSet()).stream()
+        .mapToObj(table.uploadedColumns::get)
+        .collect(toSet());
+  }
+
+  /** Notes the columns of an upload, which may be one that brings all their values. */
+  public void noteUpload(TableLedger table, Set<Integer> columns, boolean whole) {
+    columns.stream()
+        .filter(id -> !table.uploadedColumns.contains(id))
+        .forEach(table.uploadedColumns::add);
+    BitSet carried = new BitSet();
+    columns.forEach(id -> carried.set(table.uploadedColumns.indexOf(id)));
+    BitSet earlier = uploaded.put(table.serial, carried);
+    if (earlier != null && !whole) {
+      carried.and(earlier);
+    }
   }
 
   public SliceCursor slice(TableLedger table, String scope) {
@@ -111,6 +139,12 @@ public final class Peer {
                 out.count(scope.getValue().tick());
               });
         });
+    out.list(
+        uploaded.entrySet(),
+        table -> {
+          out.count(table.getKey());
+          out.bytes(table.getValue().toByteArray());
+        });
     out.optional(mark, out::mark);
     out.count(echoesAfter);
     out.count(echoesUpTo);
@@ -134,6 +168,9 @@ public final class Peer {
       for (int left = in.length(); left > 0; left--) {
         scopes.put(in.text(), new SliceCursor(in.fixed(), in.count()));
       }
+    }
+    for (int left = in.length(); left > 0; left--) {
+      peer.uploaded.put(in.integer(), BitSet.valueOf(in.bytes()));
     }
     peer.mark = in.optional(in::mark);
     peer.echoesAfter = in.count();

@@ -1,14 +1,17 @@
 package dev.tidemark.engine.internal.store;
 
 import dev.tidemark.api.Knowledge;
+import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.SyncBusyException;
 import dev.tidemark.api.protocol.KeyRange;
 import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.engine.internal.codec.Decoder;
 import dev.tidemark.engine.internal.codec.Encoder;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -41,6 +44,12 @@ public final class TableLedger {
 
   /** The ids of columns that it has fetched from a member. A parent may still hold other values. */
   public final Set<Integer> gatheredColumns = new LinkedHashSet<>();
+
+  /** The replica from which it has last fetched columns. */
+  public @Nullable ReplicaId columnSource;
+
+  /** The ids of all columns that members have uploaded. A peer's are given by their places here. */
+  final List<Integer> uploadedColumns = new ArrayList<>();
 
   /** Whether it has held only a slice, and so may lack rows that it has seen. */
   public boolean partial;
@@ -116,6 +125,15 @@ public final class TableLedger {
     return both;
   }
 
+  /**
+   * Returns the columns to gather from a member. One that downloads offers its values when it
+   * fetches a column, so any one member's will do. One that only uploads has no other way.
+   */
+  public Set<String> ungathered(TrackedTable table, Peer asSource, Peer asReader) {
+    Set<Integer> uploaded = asReader.cursor(this) == 0 ? asSource.uploadedColumns(this) : Set.of();
+    return table.columnsBesides(uploaded.isEmpty() ? syncedOrGathered() : uploaded);
+  }
+
   /** Returns the number of parked rows that are still to be tried. */
   public long parkedRows() {
     return parked.isEmpty()
@@ -150,6 +168,8 @@ public final class TableLedger {
     out.count(forgottenTick);
     out.list(syncedColumns, id -> out.count(id));
     out.list(gatheredColumns, id -> out.count(id));
+    out.optional(columnSource, out::replica);
+    out.list(uploadedColumns, id -> out.count(id));
     out.flag(partial);
     out.text(wholeScope);
     out.optional(
@@ -180,6 +200,8 @@ public final class TableLedger {
     table.forgottenTick = in.count();
     table.syncedColumns.addAll(in.list(in::integer));
     table.gatheredColumns.addAll(in.list(in::integer));
+    table.columnSource = in.optional(in::replica);
+    table.uploadedColumns.addAll(in.list(in::integer));
     table.partial = in.flag();
     table.wholeScope = in.text();
     table.keyRange = in.optional(() -> new KeyRange(in.signed(), in.count()));
