@@ -33,7 +33,10 @@ class H2SliceSimulatorTest {
     "733, a delete that meets an eviction is reported",
     "798, a child under an evicted parent is turned away",
     "928, a child under an evicted parent is evicted below",
-    "1097, a cleanup keeps a delete for a parent that has read nothing yet"
+    "1097, a cleanup keeps a delete for a parent that has read nothing yet",
+    "2016, a parked row that has left the slice is removed",
+    "2190, an insert does not silently replace an evicted row that its member wrote",
+    "2550, an insert from below does not win over a row that is only evicted here"
   })
   void rareHistoriesKeepThePromises(long seed, String name) {
     assertThatNoException().as(name).isThrownBy(() -> SIMULATOR.run(seed, 1));

@@ -14,6 +14,7 @@ import dev.tidemark.engine.internal.store.TableLedger;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what becomes of the incoming rows of one table. */
@@ -24,6 +25,7 @@ final class Decider {
   private final Knowledge knowledge;
   private final Resolving resolving;
   private final Doubts doubts;
+  private Set<RowPlan> blindInserts = Set.of();
 
   Decider(Work work, TargetTable table) {
     this.work = work;
@@ -40,6 +42,7 @@ final class Decider {
     Claims.limit(work, table, possible);
     plans.forEach(plan -> Fitting.restoreUnchanged(plan, requireNonNull(plan.incoming)));
     Evictions evictions = new Evictions(work, table);
+    blindInserts = BlindInserts.among(work, table, possible);
     for (RowPlan plan : Gate.admit(work, table, parkSecondRows(possible), lastChance)) {
       Incoming incoming = requireNonNull(plan.incoming);
       if (Evictions.isEviction(incoming.version())) {
@@ -93,7 +96,10 @@ final class Decider {
     Arbiter.Contender other =
         new Arbiter.Contender(incoming.version(), incoming.deleted(), doubts.against(held, theirs));
     boolean same = plan.problem == null && table.sameContent(plan.before, plan.after);
-    Arbiter.Verdict plain = Arbiter.decide(mine, other, same, table.generatedKey);
+    Arbiter.Verdict plain =
+        !same && blindInserts.contains(plan)
+            ? Arbiter.Verdict.ASK
+            : Arbiter.decide(mine, other, same, table.generatedKey);
     Arbiter.Verdict verdict =
         same || plan.problem != null ? plain : doubts.review(plain, mine, other);
     if (overrulesNoVector(plain, verdict)) {

@@ -31,9 +31,18 @@ final class Evictions {
         held.vector(), held.origin(), held.time(), held.birth(), Version.Kind.EVICTED);
   }
 
-  /** Returns whether the row was evicted here and now comes from above, whatever its version. */
+  /**
+   * Returns whether the row was evicted here and now comes from above, whatever its version, or
+   * from below with news. A conflict over that is for the replica that has the other row to settle.
+   */
   boolean returns(RowPlan plan) {
-    return plan.stored != null && isEviction(plan.stored.version()) && work.side() == Side.LOCAL;
+    if (plan.stored == null || !isEviction(plan.stored.version())) {
+      return false;
+    }
+    Incoming incoming = requireNonNull(plan.incoming);
+    return work.side() == Side.LOCAL
+        || (!incoming.deleted()
+            && !plan.stored.version().vector().covers(incoming.version().vector()));
   }
 
   void evict(RowPlan plan) throws SQLException {

@@ -1,16 +1,23 @@
 package dev.tidemark.engine.internal.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.TableSelection;
 import dev.tidemark.engine.dialect.SqlTable;
 import dev.tidemark.engine.internal.store.Database;
 import dev.tidemark.engine.internal.store.KnownSchema;
+import dev.tidemark.engine.internal.store.ParkedEntry;
+import dev.tidemark.engine.internal.store.Parking;
 import dev.tidemark.engine.internal.store.Peers;
+import dev.tidemark.engine.internal.store.Rows;
 import dev.tidemark.engine.internal.store.Sealer;
 import dev.tidemark.engine.internal.store.TableLedger;
 import dev.tidemark.engine.internal.store.TableScan;
 import dev.tidemark.engine.internal.store.TrackedTable;
+import dev.tidemark.engine.internal.store.Transaction;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -28,7 +35,8 @@ public final class HeldKeys {
 
   /**
    * Leaves out the rows that the parent has not had, which it would otherwise have evicted, and
-   * those with a change parked, which it must send again.
+   * those whose removal is parked, which it must send again if they have returned. A parked row
+   * counts as held, or it would be applied later although it has left the slice.
    */
   public static List<List<Object>> list(
       Database database, TableSelection selection, ReplicaId parent, Deadline deadline) {
@@ -48,7 +56,7 @@ public final class HeldKeys {
                   .read(tx.connection(), Peers.Role.READER, parent)
                   .cursor(ledger);
           // A parent that was restored goes by another name now.
-          Set<ReplicaId> parents = new HashSet<>();
+          Set<ReplicaId> parents = new HashSet<>(Set.of(parent));
           database
               .ledgers()
               .peers()
@@ -81,12 +89,37 @@ public final class HeldKeys {
                     .contains(
                         tx,
                         table,
-                        page.stream().map(key -> table.key(rows.key().pick(key))).toList());
+                        page.stream().map(key -> table.key(rows.key().pick(key))).toList(),
+                        entry -> entry.deleted() && parents.contains(entry.source()));
             IntStream.range(0, page.size())
                 .filter(i -> !parked.get(i))
                 .forEach(i -> held.add(List.of(page.get(i))));
           }
+          held.addAll(parkedKeys(tx, table, rows.schema().columnNames(), parents));
           return held;
         });
+  }
+
+  private static List<List<Object>> parkedKeys(
+      Transaction tx, TrackedTable table, List<String> columns, Set<ReplicaId> parents)
+      throws SQLException {
+    List<String> primaryKey = table.schema().primaryKey();
+    List<List<Object>> keys = new ArrayList<>();
+    Parking.Cursor entries = tx.database().ledgers().parking().entries(table);
+    while (tx.ledger().of(table).parkedRows() > 0 && entries.hasNext()) {
+      for (ParkedEntry entry : entries.next(tx.connection())) {
+        @Nullable Object[] key = entry.key().values();
+        if (!entry.deleted()
+            && entry.state() != ParkedEntry.State.DISCARDED
+            && parents.contains(entry.source())
+            && !Rows.hasNull(key)) {
+          keys.add(
+              columns.stream()
+                  .map(column -> requireNonNull(key[primaryKey.indexOf(column)]))
+                  .toList());
+        }
+      }
+    }
+    return keys;
   }
 }
