@@ -13,12 +13,14 @@ import dev.tidemark.api.protocol.ReadRequest;
 import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.protocol.ReplicaState;
 import dev.tidemark.api.protocol.ScopeSchema;
+import dev.tidemark.api.protocol.Terms;
 import java.lang.reflect.Method;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -67,9 +69,7 @@ final class BehindHttp {
                 || name.equals("prepare")
                 || (greets && provider.replica().state(scope, null).mark() == null));
     Served served = hostsPart ? null : find(scope, greets);
-    if (name.equals("terms") && !(served != null && served.isReadyFor(scope))) {
-      served = null;
-    }
+
     if (served == null) {
       return invoke(provider.replica(), method, args);
     }
@@ -79,6 +79,10 @@ final class BehindHttp {
           .forEach(table -> resolvers.put(table.selection().table().toString(), table.resolver()));
     }
     Object answer = invoke(served.client.replica(), method, args);
+    if (answer instanceof Terms terms) {
+      // With the tables that only the member has, which the host is to create.
+      return new Terms(scope, served.equals(exactly(scope)) ? terms.withheld() : Set.of());
+    }
     if (name.equals("acknowledge")) {
       served.client.knowledge(scope); // Carries it over, since tests look at the other side next.
     }
@@ -109,6 +113,10 @@ final class BehindHttp {
       latest.endpoint.publishSchema();
     }
     return latest;
+  }
+
+  private synchronized Served exactly(Scope scope) {
+    return byDefinition.get(definitionOf(scope));
   }
 
   private static List<Object> definitionOf(Scope scope) {
@@ -151,13 +159,6 @@ final class BehindHttp {
     final SyncServer server;
     final SyncProvider client;
     long published;
-
-    boolean isReadyFor(Scope scope) {
-      synchronized (BehindHttp.this) {
-        return equals(byDefinition.get(definitionOf(scope)))
-            && provider.replica().state(scope, null).mark() != null;
-      }
-    }
 
     Served(Scope scope) {
       SyncEndpoint.Builder builder =

@@ -16,6 +16,7 @@ import dev.tidemark.api.StoreException;
 import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.SyncProvider;
 import dev.tidemark.api.SyncResult;
+import dev.tidemark.api.TableStatus;
 import dev.tidemark.api.protocol.Additions;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Replica;
@@ -36,6 +37,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The endpoint decides who syncs what, and which way. */
 class EndpointTest extends Scene {
@@ -237,7 +240,7 @@ class EndpointTest extends Scene {
 
     SyncResult result = SyncOrchestrator.between(member.provider(), remote).synchronize(ALL);
 
-    assertThat(result.leftOut()).hasSize(2);
+    assertThat(result.leftOut()).singleElement().asString().contains("OWN");
     List<TableSchema> tables = member.provider().replica().state(ALL, null).schema().tables();
     assertThatThrownBy(
             () -> remote.replica().prepare(ALL, new Additions(tables, Map.of()), Deadline.NONE))
@@ -274,6 +277,70 @@ class EndpointTest extends Scene {
 
     assertThat(member.rows("SELECT * FROM item")).containsExactly(List.of(1L, "member", "later"));
     assertThatReplicas(hub, member).haveEqualRows("item", "added");
+  }
+
+  @Test
+  void callersOwnTablesAreNeitherTrackedNorInTheWay() {
+    member.execute(
+        "CREATE TABLE app_log (line {text(99)})", "CREATE TABLE own (id {int} PRIMARY KEY)");
+
+    assertThat(calling(serve(ALL), "a", member).synchronize(ALL).downloadedRows()).isOne();
+    assertThat(member.provider().status().tables())
+        .extracting(TableStatus::table)
+        .containsExactly("ITEM");
+  }
+
+  @Test
+  void tableIsNotTakenForItsNamesakeInAnotherSchema() {
+    hub.execute("CREATE SCHEMA sales", "CREATE TABLE sales.note (id {int} PRIMARY KEY)");
+    SyncEndpoint endpoint = endpoint(ALL).build();
+    SyncOrchestrator orchestrator = calling(serve(endpoint), "a", member);
+    orchestrator.synchronize(ALL);
+    hub.execute("CREATE TABLE note (id {int} PRIMARY KEY)", "INSERT INTO note VALUES (1)");
+    endpoint.publishSchema();
+
+    orchestrator.synchronize(ALL);
+
+    assertThat(List.of(member.count("note"), member.count("sales.note"))).containsExactly(1L, 0L);
+  }
+
+  @ParameterizedTest(name = "at the member first: {0}")
+  @ValueSource(booleans = {false, true})
+  void renamedColumnStopsSyncsUntilItIsPublishedAndLosesNoWrite(boolean memberFirst) {
+    String rename = "ALTER TABLE item RENAME COLUMN v TO w";
+    SyncOrchestrator before = calling(serve(ALL), "a", member);
+    before.synchronize(ALL);
+    member.execute("UPDATE item SET v = 'member'");
+    hub.execute(rename);
+    member.execute(memberFirst ? List.of(rename) : List.of());
+    SyncEndpoint restarted =
+        endpoint(ALL).conflictResolver("item", ConflictResolver.remoteWins()).build();
+    SyncOrchestrator after = calling(serve(restarted), "a", member);
+
+    for (SyncOrchestrator orchestrator : List.of(before, after)) {
+      assertThatThrownBy(() -> orchestrator.synchronize(ALL))
+          .isInstanceOf(ScopeException.class)
+          .hasMessageContainingAll("[V]", "renamed", "publishSchema");
+    }
+    restarted.publishSchema();
+    member.execute(memberFirst ? List.of() : List.of(rename));
+    after.synchronize(ALL);
+    before.synchronize(ALL);
+
+    assertThat(hub.value("SELECT w FROM item")).isEqualTo("member");
+    assertThatReplicas(hub, member).haveEqualRows("item");
+  }
+
+  @Test
+  void columnAddedAfterAnotherWasDroppedIsOnlyHeldBack() {
+    SyncOrchestrator orchestrator = calling(serve(ALL), "a", member);
+    orchestrator.synchronize(ALL);
+    hub.execute("ALTER TABLE item DROP COLUMN v");
+    orchestrator.synchronize(ALL);
+    hub.execute("ALTER TABLE item ADD cost {int}", "INSERT INTO item VALUES (2, 7)");
+
+    assertThat(orchestrator.synchronize(ALL).downloadedRows()).isOne();
+    assertThatThrownBy(() -> member.value("SELECT cost FROM item")).isInstanceOf(SqlFailure.class);
   }
 
   @Test

@@ -76,8 +76,13 @@ final class Agreement {
 
   /** Returns the scope to sync, and collects the served tables that travel in it. */
   private Scope agree(List<TableSchema> travelling) {
+    // Listed, so that the caller's own tables stay out, unless a name could find another schema's.
+    List<TableSchema> served = offer.schema().tables();
+    long names =
+        served.stream().map(table -> Names.inAnyCase(table.name().name())).distinct().count();
     boolean all =
         asked.includesAllTables()
+            && (served.isEmpty() || names < served.size())
             && offer.tables().stream().allMatch(rules -> rules.direction() != null);
     Map<TableName, ScopeTable> own = new HashMap<>();
     Map<String, ScopeTable> agreed = new LinkedHashMap<>();
@@ -87,7 +92,7 @@ final class Agreement {
     }
     for (int i = 0; i < offer.tables().size(); i++) {
       Offer.Rules rules = offer.tables().get(i);
-      TableSchema table = offer.schema().tables().get(i);
+      TableSchema table = served.get(i);
       ScopeTable wanted = own.getOrDefault(table.name(), ScopeTable.named(rules.name()));
       SyncDirection allowed = rules.direction();
       if (allowed == null) {

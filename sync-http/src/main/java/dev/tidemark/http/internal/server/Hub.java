@@ -34,8 +34,7 @@ public final class Hub {
     scopes.values().forEach(ServedScope::start);
     for (String table : settings.tableResolvers().keySet()) {
       InvalidSettingException.check(
-          settings.asMember()
-              || scopes.values().stream().anyMatch(scope -> scope.view().has(table)),
+          settings.asMember() || scopes.values().stream().anyMatch(scope -> scope.has(table)),
           "There is a resolver for table " + table + ", which is in no scope of the endpoint.");
     }
   }

@@ -1,6 +1,7 @@
 package dev.tidemark.http.internal.server;
 
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.tidemark.api.ColumnRules;
 import dev.tidemark.api.Scope;
@@ -41,6 +42,44 @@ record Publication(Map<TableName, Set<String>> columns) {
     while (!latest(shelf, scope).equals(Optional.of(this))) {
       shelf.add(nameFor(scope), shelf.parts(nameFor(scope)).size(), Wire.pack(this), false);
     }
+  }
+
+  /**
+   * Forgets the columns that have been dropped, so that one which is added later is not taken for
+   * their new name. It gives way to a publication that another process stores meanwhile.
+   */
+  void forgetDropped(Shelf shelf, Scope scope, ScopeSchema found) {
+    Map<TableName, Set<String>> left = new HashMap<>(columns);
+    for (TableSchema table : found.tables()) {
+      left.computeIfPresent(
+          table.name(),
+          (name, published) ->
+              table.columnNames().stream().filter(published::contains).collect(toSet()));
+    }
+    if (!left.equals(columns)) {
+      int next = shelf.parts(nameFor(scope)).size();
+      if (latest(shelf, scope).equals(Optional.of(this))) {
+        shelf.add(nameFor(scope), next, Wire.pack(new Publication(left)), false);
+      }
+    }
+  }
+
+  /** Were a renamed column held back as a new one, members' writes to the old would go nowhere. */
+  List<String> possibleRenamesIn(ScopeSchema found) {
+    List<String> problems = new ArrayList<>();
+    for (TableSchema table : found.tables()) {
+      List<String> gone =
+          columns.getOrDefault(table.name(), Set.of()).stream()
+              .filter(name -> table.positionOf(name) < 0)
+              .sorted()
+              .toList();
+      if (!gone.isEmpty() && !addedTo(table).isEmpty()) {
+        problems.add(
+            "Columns %s of table %s are gone at the hub, and may have been renamed. Call the endpoint's publishSchema."
+                .formatted(gone, table.name()));
+      }
+    }
+    return problems;
   }
 
   // A host that lists other tables or columns has thereby said what to serve.

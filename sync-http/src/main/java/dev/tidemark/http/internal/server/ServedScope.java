@@ -52,16 +52,28 @@ public final class ServedScope {
     this.tableByParameter = Parameters.tablesIn(declared);
   }
 
-  void start() {
+  synchronized void start() {
     hub.replica().state(declared, null); // So that the identity is read afresh.
-    if (hub.settings().asMember()
-        || (hub.replica().identity().isPresent()
-            && Publication.latest(hub.shelf(), declared).isPresent())) {
-      refresh(null);
-    } else {
+    if (!hub.settings().asMember()
+        && (hub.replica().identity().isEmpty()
+            || Publication.latest(hub.shelf(), declared).isEmpty())) {
       publish();
     }
-    state(Map.of(), null);
+    hub.replica().identity().ifPresent(hub::notice);
+    try {
+      state(Map.of(), null);
+    } catch (ScopeException e) {
+      // Callers are refused, but the host needs an endpoint to publish with.
+      if (heldBack.isEmpty()) {
+        throw e;
+      }
+    }
+  }
+
+  /** Returns whether a name finds one of the scope's tables, published or not. */
+  boolean has(String table) {
+    ScopeSchema found = hub.replica().state(declared, null).schema();
+    return new View(declared, declared, found, hub.settings()).has(table);
   }
 
   public synchronized void publish() {
@@ -164,6 +176,11 @@ public final class ServedScope {
           added.toString().replaceAll("\\p{Cntrl}", "?"));
     }
     heldBack = added;
+    List<String> renames = publication.possibleRenamesIn(found);
+    if (!renames.isEmpty()) {
+      throw new ScopeException(declared.name(), renames);
+    }
+    publication.forgetDropped(hub.shelf(), declared, found);
     Scope scope = publication.narrow(declared, found);
     if (replica.state(scope, null).mark() == null) {
       List<String> problems = new ArrayList<>(replica.check(scope, Additions.NONE));
@@ -183,7 +200,8 @@ public final class ServedScope {
   }
 
   View view() {
-    return requireNonNull(view);
+    View current = view;
+    return current != null ? current : refresh(null);
   }
 
   /** Returns whether the hub has reached a tick, under its present identity. */

@@ -54,7 +54,7 @@ final class Signer {
   }
 
   boolean hasSigned(Mark mark) {
-    return sign(mark).equals(mark);
+    return key != null && sign(mark).equals(mark);
   }
 
   static Mark unsigned(Mark mark) {
