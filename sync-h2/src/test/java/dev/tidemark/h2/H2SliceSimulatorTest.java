@@ -36,7 +36,10 @@ class H2SliceSimulatorTest {
     "1097, a cleanup keeps a delete for a parent that has read nothing yet",
     "2016, a parked row that has left the slice is removed",
     "2190, an insert does not silently replace an evicted row that its member wrote",
-    "2550, an insert from below does not win over a row that is only evicted here"
+    "2550, an insert from below does not win over a row that is only evicted here",
+    "2776, a parked row that was deleted meanwhile is removed",
+    "2896, an insert does not silently replace a row that left with its parent",
+    "2983, an insert does not silently replace an evicted row that its member relayed"
   })
   void rareHistoriesKeepThePromises(long seed, String name) {
     assertThatNoException().as(name).isThrownBy(() -> SIMULATOR.run(seed, 1));

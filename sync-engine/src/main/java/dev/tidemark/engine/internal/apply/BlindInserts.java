@@ -17,8 +17,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Finds a member's inserts under the key of a row that it wrote itself and may have evicted. Its
- * later tick covers its earlier one, although the host saw no row there.
+ * Finds a member's inserts under the key of a row that it once held and may have evicted. Its ticks
+ * and its Knowledge say that it has seen that row, although its host saw none there.
  */
 final class BlindInserts {
   private BlindInserts() {}
@@ -58,7 +58,7 @@ final class BlindInserts {
     return plan.stored != null
         && plan.operation() == RowPlan.Operation.UPDATE
         && !Objects.equals(sent.birth(), plan.stored.version().birth())
-        && sent.vector().covers(plan.stored.version().vector());
+        && !plan.stored.version().vector().covers(sent.vector());
   }
 
   private static long heldSince(RowPlan plan) {
