@@ -1,12 +1,8 @@
 package dev.tidemark.engine;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
 
 import dev.tidemark.api.ApplyMode;
 import dev.tidemark.api.ConflictResolver;
-import dev.tidemark.api.Knowledge;
 import dev.tidemark.api.Side;
 import dev.tidemark.api.SyncBusyException;
 import dev.tidemark.api.SyncDirection;
@@ -51,6 +47,7 @@ final class Transfer {
   private final ApplyRequest.Purpose purpose;
   private final Settings settings;
   private final Deadline deadline;
+  private final ReadRequests requests;
   private final Map<String, RowChoice> choices = new HashMap<>();
   private Predicate<TablePair> listsInserts = pair -> false;
 
@@ -69,6 +66,7 @@ final class Transfer {
     this.purpose = purpose;
     this.settings = settings;
     this.deadline = deadline;
+    this.requests = new ReadRequests(link, to, pairs, purpose, settings.batchBytes, deadline);
   }
 
   /** Narrows a feed of one table, which is not one of changes, to some rows. */
@@ -85,9 +83,9 @@ final class Transfer {
   /** Visits the changes that the feed would bring, and applies none. */
   void peek(BiConsumer<TablePair, Change> visitor) {
     try {
-      peek(readRequest(true, false), visitor);
+      peek(requests.of(choices, true, false), visitor);
     } catch (ValueNeededException e) {
-      peek(readRequest(true, true), visitor);
+      peek(requests.of(choices, true, true), visitor);
     }
   }
 
@@ -120,7 +118,7 @@ final class Transfer {
   private Receipt run(Function<TablePair, ConflictResolver> resolvers, boolean wholeRows) {
     long start = System.nanoTime();
     SyncDirection direction = to == Side.REMOTE ? SyncDirection.UPLOAD : SyncDirection.DOWNLOAD;
-    ChangeFeed read = read(readRequest(wholeRows, wholeRows));
+    ChangeFeed read = read(requests.of(choices, wholeRows, wholeRows));
     long opened = System.nanoTime();
     FeedHeader header = read.header();
     ProgressMeter meter = new ProgressMeter(direction, pairs, header, settings.progress);
@@ -175,85 +173,6 @@ final class Transfer {
           "The source was cleaned up, loaded or restored while the sync was starting. Try again.",
           null);
     }
-  }
-
-  private ReadRequest readRequest(boolean wholeRows, boolean withKeys) {
-    boolean reslice =
-        isChanges()
-            && pairs.stream()
-                .anyMatch(pair -> withKeys ? link.isSlice(to, pair) : cursorDoesNotTellSlice(pair));
-    if (reslice) {
-      repeatAcknowledgements();
-    }
-    List<ReadRequest.Table> tables = new ArrayList<>();
-    for (TablePair pair : pairs) {
-      TableState held = link.table(to, pair);
-      boolean slice = link.isSlice(to, pair);
-      ReadRequest.Wanted wanted =
-          switch (purpose) {
-            case CHANGES ->
-                link.refills(to, pair) ? ReadRequest.Wanted.REFILL : ReadRequest.Wanted.NEWS;
-            case RECALL -> ReadRequest.Wanted.EVERY_ROW_AND_PARKED;
-            case BACKFILL, REPAIR -> ReadRequest.Wanted.EVERY_ROW;
-          };
-      tables.add(
-          new ReadRequest.Table(
-              pair.selection(to.other()),
-              wanted,
-              slice && reslice ? held.sliceCursor() : link.cursor(to, pair),
-              slice || wanted == ReadRequest.Wanted.REFILL ? Knowledge.EMPTY : knowledge(pair),
-              choices.get(pair.name()),
-              slice && reslice
-                  ? receiver
-                      .replica()
-                      .heldKeys(pair.selection(to), source.mark().replica(), deadline)
-                  : null));
-    }
-    String resumePoint = isChanges() ? receiver.state().resumePoint() : null;
-    return new ReadRequest(
-        source.scope(),
-        receiver.mark().replica(),
-        tables,
-        resumePoint,
-        settings.batchBytes,
-        wholeRows);
-  }
-
-  /**
-   * A child lists only the rows that its parent has had, and may not have heard of the last. A
-   * parent that has read nothing counts as having read tick 1, the provisioning, so that the
-   * child's cleanup keeps deletes for it.
-   */
-  private void repeatAcknowledgements() {
-    pairs.stream()
-        .collect(
-            groupingBy(
-                pair -> Math.max(1, link.table(to.other(), pair).cursor()),
-                mapping(pair -> pair.table(to).name(), toList())))
-        .forEach(
-            (tick, tables) ->
-                receiver
-                    .replica()
-                    .acknowledge(receiver.scope(), source.mark().replica(), tables, tick));
-  }
-
-  private Knowledge knowledge(TablePair pair) {
-    TableState held = link.table(to, pair);
-    Knowledge offered = link.table(to.other(), pair).baseline();
-    // A parent that is a slice itself has no Knowledge to show that these rows came from it.
-    return pair.share() == Share.FEWER_ROWS && held.baseline().covers(offered)
-        ? held.knowledge().join(offered)
-        : held.knowledge();
-  }
-
-  private boolean cursorDoesNotTellSlice(TablePair pair) {
-    if (!link.isSlice(to, pair)) {
-      return false;
-    }
-    long cursor = link.cursor(to, pair);
-    return cursor == 0
-        || source.state().tables().values().stream()
-            .anyMatch(table -> Math.max(table.forgottenTick(), table.baselineTick()) > cursor);
   }
 
   /** Returns whether the two sides' baseline rows are to be compared by their hashes. */

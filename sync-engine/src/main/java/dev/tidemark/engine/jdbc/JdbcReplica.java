@@ -20,9 +20,8 @@ import dev.tidemark.api.protocol.TableSelection;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.engine.internal.admin.KeyStock;
 import dev.tidemark.engine.internal.admin.Provisioner;
-import dev.tidemark.engine.internal.admin.Readers;
 import dev.tidemark.engine.internal.admin.Restores;
-import dev.tidemark.engine.internal.admin.Visits;
+import dev.tidemark.engine.internal.admin.Roster;
 import dev.tidemark.engine.internal.apply.ApplyPass;
 import dev.tidemark.engine.internal.read.Digests;
 import dev.tidemark.engine.internal.read.HeldKeys;
@@ -45,14 +44,14 @@ final class JdbcReplica implements Replica {
   private final Set<TableName> withoutRanges = ConcurrentHashMap.newKeySet();
   private final Database database;
   private final StateReader states;
-  private final Visits visits;
+  private final Roster roster;
   private final Shelf shelf;
 
   JdbcReplica(Database database) {
     this.database = database;
     this.states = new StateReader(database);
     this.shelf = new JdbcShelf(database);
-    this.visits = new Visits(database);
+    this.roster = new Roster(database);
   }
 
   @Override
@@ -65,7 +64,7 @@ final class JdbcReplica implements Replica {
     ReplicaState state =
         database.peek("read the sync state", connection -> states.read(connection, scope, peer));
     if (peer != null && state.mark() != null) {
-      visits.note(peer);
+      roster.noteVisit(peer);
     }
     return state;
   }
@@ -142,7 +141,7 @@ final class JdbcReplica implements Replica {
 
   @Override
   public void acknowledge(Scope scope, ReplicaId reader, List<TableName> tables, long tick) {
-    Readers.acknowledge(database, reader, tables, tick);
+    roster.acknowledge(reader, tables, tick);
   }
 
   @Override

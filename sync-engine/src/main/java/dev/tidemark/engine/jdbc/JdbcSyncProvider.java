@@ -28,7 +28,7 @@ import dev.tidemark.engine.internal.admin.JdbcConflictLog;
 import dev.tidemark.engine.internal.admin.JdbcParkedRows;
 import dev.tidemark.engine.internal.admin.Migrator;
 import dev.tidemark.engine.internal.admin.Provisioner;
-import dev.tidemark.engine.internal.admin.Readers;
+import dev.tidemark.engine.internal.admin.Roster;
 import dev.tidemark.engine.internal.admin.Statuses;
 import dev.tidemark.engine.internal.admin.TrackingRestorer;
 import dev.tidemark.engine.internal.store.Database;
@@ -139,7 +139,7 @@ public abstract class JdbcSyncProvider implements SyncProvider {
 
   @Override
   public final void retire(ReplicaId member) {
-    Readers.retire(database, member);
+    new Roster(database).retire(member);
   }
 
   @Override

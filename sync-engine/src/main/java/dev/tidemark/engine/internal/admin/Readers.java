@@ -2,11 +2,7 @@ package dev.tidemark.engine.internal.admin;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.api.InvalidSettingException;
 import dev.tidemark.api.ReplicaId;
-import dev.tidemark.api.schema.TableName;
-import dev.tidemark.engine.dialect.Failure;
-import dev.tidemark.engine.internal.store.Database;
 import dev.tidemark.engine.internal.store.Ledger;
 import dev.tidemark.engine.internal.store.Pager;
 import dev.tidemark.engine.internal.store.Peer;
@@ -21,12 +17,10 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** How far other replicas have read this one. */
-public final class Readers {
+final class Readers {
   private static final int PAGE = 4096;
 
   private final Connection connection;
@@ -44,62 +38,6 @@ public final class Readers {
 
   static Readers of(Transaction tx) throws SQLException {
     return new Readers(tx.connection(), tx.ledger(), tx.database().ledgers().peers());
-  }
-
-  /** Takes no lock, and may fail: the reader's next sync repeats it. */
-  public static void acknowledge(
-      Database database, ReplicaId reader, List<TableName> tables, long tick) {
-    Ledger ledger = database.ledgers().lastRead().or(database::ledger).orElse(null);
-    if (ledger == null) {
-      return;
-    }
-    Set<TableName> read = Set.copyOf(tables);
-    try {
-      change(
-          database,
-          reader,
-          peer -> {
-            ledger.tables.values().stream()
-                .filter(table -> read.contains(table.name))
-                .forEach(table -> peer.advance(table, tick));
-            peer.lastSyncedAt = database.clock().millis();
-            peer.retired = false;
-          });
-    } catch (SQLException e) {
-      Failure failure = database.dialect().transactions().classify(e);
-      if (failure != Failure.BUSY && failure != Failure.DUPLICATE) {
-        throw database.failure("note what a peer has read", e);
-      }
-    }
-  }
-
-  public static void retire(Database database, ReplicaId member) {
-    InvalidSettingException.check(
-        database.ledger().isPresent(), "The database has no members, since it is not provisioned.");
-    try {
-      change(
-          database,
-          member,
-          peer -> {
-            InvalidSettingException.check(
-                peer.isKnown(),
-                "There is no member " + member + ". The provider's status lists them.");
-            peer.retired = true;
-          });
-    } catch (SQLException e) {
-      throw database.failure("retire a member", e);
-    }
-  }
-
-  private static void change(Database database, ReplicaId reader, Consumer<Peer> change)
-      throws SQLException {
-    Peers peers = database.ledgers().peers();
-    database.unlocked(
-        connection -> {
-          Peer peer = peers.read(connection, Peers.Role.READER, reader);
-          change.accept(peer);
-          peers.write(connection, Peers.Role.READER, reader, peer);
-        });
   }
 
   boolean isEmpty() {

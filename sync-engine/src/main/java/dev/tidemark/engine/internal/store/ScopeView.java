@@ -2,14 +2,12 @@ package dev.tidemark.engine.internal.store;
 
 import dev.tidemark.api.RowRules;
 import dev.tidemark.api.Scope;
-import dev.tidemark.api.ScopeTable;
 import dev.tidemark.api.protocol.Dropped;
 import dev.tidemark.api.protocol.ScopeSchema;
 import dev.tidemark.api.protocol.Share;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.dialect.PendingLog;
-import dev.tidemark.engine.internal.plan.TableNames;
 import dev.tidemark.engine.internal.slice.ColumnChoice;
 import dev.tidemark.engine.internal.slice.SliceHash;
 import dev.tidemark.engine.internal.slice.SliceRules;
@@ -18,11 +16,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -41,105 +36,33 @@ public record ScopeView(
     Map<TableName, TableSlice> slices,
     Map<TableName, ColumnChoice> columns,
     boolean capturing) {
-  private static final Set<String> MIGRATION_TABLES =
-      Set.of(
-          "flyway_schema_history",
-          "databasechangelog",
-          "databasechangeloglock",
-          "databasechangeloghistory");
 
   static ScopeView resolve(KnownSchema known, Scope scope) {
-    List<TableSchema> candidates = known.hostTables();
-    Map<TableSchema, ScopeTable> found = new LinkedHashMap<>();
-    Map<String, TableName> listed = new HashMap<>();
     List<String> problems = new ArrayList<>();
-    Function<String, List<TableSchema>> finder =
-        TableNames.finder(candidates, TableSchema::name, known.catalog().defaultSchema());
-    for (ScopeTable wanted : scope.tables()) {
-      List<TableSchema> matches = finder.apply(wanted.name());
-      if (matches.size() == 1) {
-        found.put(matches.get(0), wanted);
-        listed.put(wanted.name(), matches.get(0).name());
-      } else if (matches.size() > 1) {
-        problems.add(
-            "The name %s is ambiguous. Spell it as one of %s."
-                .formatted(wanted.name(), matches.stream().map(TableSchema::name).toList()));
-      }
-    }
-    if (scope.includesAllTables()) {
-      problems.addAll(escapedRules(known, scope, listed));
-      candidates.stream()
-          .filter(table -> !isForMigrations(table))
-          .forEach(table -> found.putIfAbsent(table, ScopeTable.named(table.name().toString())));
-    }
-    return select(known, found, listed, problems);
-  }
-
-  /** A renamed table would come back into the scope as a new one, without its rules. */
-  private static List<String> escapedRules(
-      KnownSchema known, Scope scope, Map<String, TableName> listed) {
-    List<String> problems = new ArrayList<>();
-    for (ScopeTable wanted : scope.tables()) {
-      if (listed.containsKey(wanted.name()) || wanted.equals(ScopeTable.named(wanted.name()))) {
-        continue;
-      }
-      for (TableName dropped :
-          TableNames.find(
-              wanted.name(),
-              known.droppedTables(),
-              name -> name,
-              known.catalog().defaultSchema())) {
-        List<String> columns =
-            known.capturedHistory(dropped).orElseThrow().present().stream()
-                .map(ColumnHistory.Entry::name)
-                .toList();
-        known.hostTables().stream()
-            .filter(table -> !listed.containsValue(table.name()) && !isForMigrations(table))
-            .filter(
-                table ->
-                    !known.wasCaptured(known.idOf(table.name()))
-                        || table.columnNames().equals(columns))
-            .findFirst()
-            .ifPresent(
-                table ->
-                    problems.add(
-                        "Table %s, which has rules in the scope, is gone, and may have been renamed to %s. Give the rules to that table, or take them out of the scope."
-                            .formatted(dropped, table.name())));
-      }
-    }
-    return problems;
-  }
-
-  private static boolean isForMigrations(TableSchema table) {
-    return MIGRATION_TABLES.contains(table.name().name().toLowerCase(Locale.ROOT));
-  }
-
-  private static ScopeView select(
-      KnownSchema known,
-      Map<TableSchema, ScopeTable> found,
-      Map<String, TableName> listed,
-      List<String> problems) {
+    FoundTables found = FoundTables.of(known, scope, problems);
     Map<TableName, RowRules> rules = new LinkedHashMap<>();
     Map<TableName, ColumnChoice> columns = new LinkedHashMap<>();
     Map<TableName, List<String>> unknownExclusions = new HashMap<>();
     Map<TableName, List<String>> droppedColumns = new HashMap<>();
-    found.forEach(
-        (table, wanted) -> {
-          ColumnHistory history = known.history(table);
-          List<String> renamed = history.successorsOf(wanted.columns().excluded());
-          List<String> gone = Stream.concat(history.gone().stream(), renamed.stream()).toList();
-          if (!gone.isEmpty()) {
-            droppedColumns.put(table.name(), gone);
-          }
-          unknownExclusions.put(table.name(), ColumnChoice.unknown(history, wanted));
-          problems.addAll(ColumnChoice.renamed(history, wanted));
-          rules.put(table.name(), wanted.rows());
-          columns.put(
-              table.name(),
-              ColumnChoice.of(
-                  table, wanted.excludeColumns(renamed.toArray(String[]::new)), problems));
-        });
-    SliceRules slices = new SliceRules(known, found.keySet(), rules, problems);
+    found
+        .options()
+        .forEach(
+            (table, wanted) -> {
+              ColumnHistory history = known.history(table);
+              List<String> renamed = history.successorsOf(wanted.columns().excluded());
+              List<String> gone = Stream.concat(history.gone().stream(), renamed.stream()).toList();
+              if (!gone.isEmpty()) {
+                droppedColumns.put(table.name(), gone);
+              }
+              unknownExclusions.put(table.name(), ColumnChoice.unknown(history, wanted));
+              problems.addAll(ColumnChoice.renamed(history, wanted));
+              rules.put(table.name(), wanted.rows());
+              columns.put(
+                  table.name(),
+                  ColumnChoice.of(
+                      table, wanted.excludeColumns(renamed.toArray(String[]::new)), problems));
+            });
+    SliceRules slices = new SliceRules(known, found.options().keySet(), rules, problems);
     List<TableSchema> schemas = columns.values().stream().map(ColumnChoice::table).toList();
     problems.addAll(TableRules.problems(known.dialect(), schemas));
     List<TrackedTable> tables = new ArrayList<>();
@@ -166,7 +89,7 @@ public record ScopeView(
             known.dialect().product(),
             known.catalog().nameCase(),
             schemas,
-            listed,
+            found.listed(),
             problems,
             shares,
             unknownExclusions,
