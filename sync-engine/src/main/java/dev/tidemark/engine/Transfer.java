@@ -1,6 +1,5 @@
 package dev.tidemark.engine;
 
-
 import dev.tidemark.api.ApplyMode;
 import dev.tidemark.api.ConflictResolver;
 import dev.tidemark.api.Side;

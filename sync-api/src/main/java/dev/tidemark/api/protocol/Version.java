@@ -35,6 +35,11 @@ public record Version(
     return new Version(vector, first, 0, null, Kind.BASELINE);
   }
 
+  /** Returns this version with another vector. */
+  public Version withVector(Knowledge vector) {
+    return new Version(vector, origin, time, birth, kind, edits);
+  }
+
   /** Returns this version with other edits. */
   public Version withEdits(Map<String, Dot> edits) {
     return new Version(vector, origin, time, birth, kind, edits);
