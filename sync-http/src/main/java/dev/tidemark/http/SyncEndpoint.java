@@ -60,6 +60,17 @@ public final class SyncEndpoint {
   }
 
   /**
+   * Returns a scope without what is held back until {@link #publishSchema}, to write snapshots of.
+   */
+  public Scope publishedScope(String name) {
+    return hub.scopes().stream()
+        .map(ServedScope::publishedScope)
+        .filter(scope -> scope.name().equals(name))
+        .findFirst()
+        .orElseThrow(() -> new InvalidSettingException("The endpoint has no scope " + name + "."));
+  }
+
+  /**
    * Gives a replica to a caller: one that is to call under another name, or that has so far synced
    * without this endpoint. Other processes follow within a minute.
    */
@@ -143,8 +154,8 @@ public final class SyncEndpoint {
     }
 
     /**
-     * Lets the callers that may download a scope fetch the files of a folder. The function is given
-     * the scope with the parameters that hold for the caller.
+     * Lets the callers that may download a scope fetch the snapshot in a folder, unless it holds
+     * more than they are served. The function is given the scope with the caller's parameters.
      */
     public Builder files(String scope, BiFunction<Caller, Scope, Path> folder) {
       folders.put(scope, folder);

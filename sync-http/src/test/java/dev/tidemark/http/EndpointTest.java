@@ -1,7 +1,6 @@
 package dev.tidemark.http;
 
 import static dev.tidemark.testkit.ReplicasAssert.assertThatReplicas;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -22,6 +21,7 @@ import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.SyncOrchestrator;
+import dev.tidemark.engine.snapshot.SnapshotWriter;
 import dev.tidemark.testkit.FaultyLink;
 import dev.tidemark.testkit.SqlFailure;
 import dev.tidemark.testkit.TestDatabase;
@@ -359,8 +359,7 @@ class EndpointTest extends Scene {
   @Test
   void servesTheFilesOfOneFolder(@TempDir Path root) throws IOException {
     Path folder = Files.createDirectory(root.resolve("a"));
-    String content = noise(1, 600_000);
-    Files.writeString(folder.resolve("manifest"), content);
+    SnapshotWriter.of(hub.provider(), ALL).writeTo(folder);
     Files.writeString(root.resolve("secret"), "no");
     URI uri =
         serve(endpoint(ALL).files("all", (caller, scope) -> root.resolve(caller.name())).build());
@@ -370,7 +369,7 @@ class EndpointTest extends Scene {
     assertThat(client(uri, "b").fetch(ALL, "manifest", copy, Deadline.NONE)).isFalse();
     assertThatThrownBy(() -> client(uri, "a").fetch(ALL, "../secret", copy, Deadline.NONE))
         .isInstanceOf(StoreException.class);
-    assertThat(copy.toString(UTF_8)).isEqualTo(content);
+    assertThat(folder.resolve("manifest")).hasBinaryContent(copy.toByteArray());
   }
 
   @Test

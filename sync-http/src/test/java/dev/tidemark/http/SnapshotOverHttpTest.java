@@ -7,17 +7,23 @@ import dev.tidemark.api.Filter;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.SyncResult;
+import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.engine.SyncOrchestrator;
 import dev.tidemark.engine.snapshot.SnapshotWriter;
 import dev.tidemark.engine.snapshot.SyncSnapshot;
 import dev.tidemark.h2.H2SyncProvider;
 import dev.tidemark.testkit.TestDatabase;
 import dev.tidemark.testkit.h2.H2Databases;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -33,6 +39,7 @@ class SnapshotOverHttpTest {
 
   private final TestDatabase hub = new H2Databases(H2SyncProvider::of).create();
   private final TestDatabase member = hub.factory().create();
+  private SyncEndpoint endpoint;
   private SyncServer server;
   private HttpSyncProvider remote;
 
@@ -45,7 +52,7 @@ class SnapshotOverHttpTest {
         "CREATE TABLE report (id INT PRIMARY KEY)",
         "INSERT INTO report VALUES (1)");
     hub.fill("INSERT INTO doc VALUES (?, ?)", 1, 400, id -> List.of(id, id % 2));
-    SyncEndpoint endpoint =
+    endpoint =
         SyncEndpoint.builder(hub.provider())
             .scope(SERVED)
             .authenticator(
@@ -70,7 +77,7 @@ class SnapshotOverHttpTest {
   }
 
   private void write(int tenant) {
-    Scope scope = SERVED.withParameter("tenant", tenant);
+    Scope scope = endpoint.publishedScope("s").withParameter("tenant", tenant);
     SnapshotWriter.of(hub.provider(), scope).withFileBytes(500).writeTo(folderOf(scope));
   }
 
@@ -100,6 +107,64 @@ class SnapshotOverHttpTest {
       assertThatThrownBy(other::info).hasMessageContaining("No snapshot is there");
       assertThatThrownBy(refused::info).isInstanceOf(AccessDeniedException.class);
     }
+  }
+
+  @Test
+  void snapshotThatHoldsMoreThanTheCallerIsServedIsRefusedWithItsFiles() throws IOException {
+    Scope own = SERVED.withParameter("tenant", 1);
+    Scope withReports =
+        Scope.builder("s")
+            .table("doc", t -> t.where(Filter.column("tenant").equalToParameter("tenant")))
+            .tables("report")
+            .build();
+    for (Scope more :
+        List.of(SERVED.withParameter("tenant", 0), ASKED, withReports.withParameter("tenant", 1))) {
+      assertRefused(more, folderOf(own));
+    }
+    hub.execute("ALTER TABLE doc ADD secret INT DEFAULT 1");
+    assertRefused(own, folderOf(own));
+
+    write(1);
+    try (SyncSnapshot snapshot = HttpSnapshots.open(remote, ASKED)) {
+      snapshot.fill(member.provider(), ASKED);
+    }
+    assertThat(member.query("SELECT * FROM doc").get(0).columns()).containsExactly("ID", "TENANT");
+  }
+
+  private void assertRefused(Scope scope, Path served) throws IOException {
+    SnapshotWriter.of(hub.provider(), scope).rewrite(served);
+    try (Stream<Path> files = Files.list(served)) {
+      for (Path file : files.toList()) {
+        String name = file.getFileName().toString();
+        assertThatThrownBy(
+                () -> remote.fetch(ASKED, name, OutputStream.nullOutputStream(), Deadline.NONE))
+            .isInstanceOf(AccessDeniedException.class);
+      }
+    }
+  }
+
+  @Test
+  void fileOfSeveralFramesArrivesWhole() {
+    byte[] picture = new byte[600_000];
+    new Random(1).nextBytes(picture);
+    hub.execute("ALTER TABLE doc ADD picture BLOB");
+    hub.update("UPDATE doc SET picture = ? WHERE id = 1", (Object) picture);
+    endpoint.publishSchema();
+    write(1);
+
+    try (SyncSnapshot snapshot = HttpSnapshots.open(remote, ASKED)) {
+      snapshot.fill(member.provider(), ASKED);
+    }
+
+    assertThat(member.value("SELECT picture FROM doc WHERE id = 1")).isEqualTo(picture);
+  }
+
+  @Test
+  void folderThatClimbsIsRefused() {
+    write(1);
+    folder = folder.resolve("tenant-1").resolve("..");
+
+    assertThatThrownBy(HttpSnapshots.open(remote, ASKED)::info).hasMessageContaining("has .. in");
   }
 
   @Test

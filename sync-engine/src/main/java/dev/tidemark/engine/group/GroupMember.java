@@ -2,7 +2,9 @@ package dev.tidemark.engine.group;
 
 import dev.tidemark.api.ConflictResolver;
 import dev.tidemark.api.InvalidSettingException;
+import dev.tidemark.api.RowRules;
 import dev.tidemark.api.Scope;
+import dev.tidemark.api.ScopeTable;
 import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.SyncProvider;
 import dev.tidemark.engine.SyncOrchestrator;
@@ -77,12 +79,28 @@ public final class GroupMember {
     return new GroupMember(name, group, direction, scope, parameters, settings.andThen(change));
   }
 
-  Scope scopeBelow(Scope above) {
-    Scope base = scope == null ? above : scope;
+  /**
+   * Returns the scope of its link, given that of the link above its hub or, at the top, the run's.
+   */
+  Scope scopeAfter(Scope above, boolean throughRelay) {
+    Scope base = scope != null ? scope : throughRelay ? asRelayed(above) : above;
     Map<String, Object> all = new HashMap<>(above.parameters());
     all.putAll(base.parameters());
     all.putAll(parameters);
     return new Scope(base.name(), base.includesAllTables(), base.tables(), all);
+  }
+
+  /** A relay holds mapped names and values already, and they must not be mapped again. */
+  private Scope asRelayed(Scope above) {
+    if (above.tables().stream()
+        .allMatch(table -> table.mapping().equals(ScopeTable.named(table.name()).mapping()))) {
+      return above;
+    }
+    InvalidSettingException.check(
+        above.tables().stream().allMatch(table -> table.rows().equals(RowRules.ALL)),
+        "Member %s would inherit filters that are not in the names and values of its relay. Give it a scope by withScope."
+            .formatted(name));
+    return above.forLocalSide().forLocalSide(); // The second turns the directions back.
   }
 
   /** Returns this member and those of the tiers below it. */

@@ -46,7 +46,7 @@ final class GroupRun {
               .apply(SyncOrchestrator.between(member.group.hub, group.hub))
               .withDirection(member.direction)
               .withCancellation(workers.cancellation());
-      Scope own = member.scopeBelow(scope);
+      Scope own = member.scopeAfter(scope, depth > 0);
       Spoke spoke = new Spoke(member, orchestrator, own, hubArrivals);
       spokes.add(spoke);
       ofHub.add(spoke);

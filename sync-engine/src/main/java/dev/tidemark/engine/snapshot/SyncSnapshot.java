@@ -56,7 +56,8 @@ public final class SyncSnapshot implements AutoCloseable {
 
   /**
    * Returns whether a replica is whole: a fill or a sync has finished for every table that the
-   * scope downloads, and none of their rows is parked. It asks the replica alone.
+   * scope downloads, none of their rows is parked, and no column is still to be fetched. It asks
+   * the replica alone.
    */
   public static boolean isReady(SyncProvider replica, Scope scope) {
     return Readiness.of(replica.replica(), scope);

@@ -240,6 +240,35 @@ class SnapshotFillTest extends Snapshots {
   }
 
   @Test
+  void neitherAReplicaNorItsSnapshotPassesForWholeBeforeANewColumnIsFetched() {
+    write(ALL);
+    fill(member, ALL);
+    hub.execute("ALTER TABLE t ADD note VARCHAR(9) DEFAULT 'old'");
+    member.execute("ALTER TABLE t ADD note VARCHAR(9)");
+    SnapshotWriter ofRelay = SnapshotWriter.of(member.provider(), ALL);
+    Path relayed = folder.resolve("relayed");
+    ofRelay.writeTo(relayed);
+    assertThat(SyncSnapshot.isReady(member.provider(), ALL)).isFalse();
+
+    write(ALL);
+    fill(member, ALL);
+
+    assertThat(SyncSnapshot.isReady(member.provider(), ALL)).isTrue();
+    ofRelay.writeTo(relayed);
+    TestDatabase leaf = database();
+    SyncSnapshot.in(relayed).fill(leaf.provider(), ALL);
+    assertThatReplicas(hub, member, leaf).haveEqualRows("t");
+  }
+
+  @Test
+  void columnThatTheScopeLeavesOutIsRefused() {
+    write(ALL);
+    Scope narrow = Scope.builder("all").table("T", t -> t.excludeColumns("v")).build();
+
+    assertThatThrownBy(() -> fill(member, narrow)).hasMessageContaining("columns [V] of table T");
+  }
+
+  @Test
   void memberMapsNamesAndGetsNothingThatOnlyUploads() {
     hub.execute("CREATE TABLE secret (id INT PRIMARY KEY)", "INSERT INTO secret VALUES (1)");
     write(

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.api.ConflictResolver;
+import dev.tidemark.api.Filter;
 import dev.tidemark.api.InvalidSettingException;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.SyncCancelledException;
@@ -140,6 +141,32 @@ class SyncGroupTest extends Fleet {
     assertThat(hub.number("SELECT v FROM t")).isEqualTo(2);
     assertThatReplicas(everyDatabase()).haveEqualRows("t");
     assertThat(relay.count("information_schema.tables WHERE table_name = 'OTHER'")).isZero();
+  }
+
+  @Test
+  void mappingAppliesOnceOnTheWayDownTiers() {
+    hub.execute("UPDATE t SET v = 1");
+    TestDatabase relay = database();
+    TestDatabase leaf = database();
+    SyncGroup tier = SyncGroup.around(relay.provider()).withMember("leaf", leaf.provider());
+    SyncGroup group = SyncGroup.around(hub.provider()).withMember(GroupMember.of("relay", tier));
+    Scope.Builder mapped =
+        Scope.builder("s")
+            .table(
+                "t",
+                t ->
+                    t.localName("price")
+                        .localColumn("v", "cents")
+                        .transform("v", v -> (Long) v * 100, cents -> (Long) cents / 100));
+
+    group.synchronize(mapped.build());
+    leaf.execute("UPDATE price SET cents = cents + 100");
+    group.synchronize(mapped.build());
+
+    assertThat(relay.number("SELECT cents FROM price")).isEqualTo(200);
+    assertThat(hub.number("SELECT v FROM t")).isEqualTo(2);
+    Scope filtered = mapped.table("t", t -> t.where(Filter.column("v").equalTo(2))).build();
+    assertThatThrownBy(() -> group.synchronize(filtered)).hasMessageContaining("withScope");
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.tidemark.api.protocol.TableSelection;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.internal.plan.TableNames;
+import dev.tidemark.engine.internal.slice.ColumnChoice;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -54,6 +55,18 @@ public record Fill(
                         || (scope.includesAllTables() && positions.containsKey(table.name())))
             .toList();
     List<String> problems = manifest.selection().problemsOf(Selection.of(scope, listed));
+    for (ScopeTable table : scope.tables()) {
+      TableName name = listed.get(table.name());
+      for (TableSchema held :
+          name == null ? List.<TableSchema>of() : finder.apply(name.toString())) {
+        List<String> unwanted = ColumnChoice.of(held, table, new ArrayList<>()).excluded();
+        if (!unwanted.isEmpty()) {
+          problems.add(
+              "The snapshot holds the columns %s of table %s, which the scope leaves out. Write one of this scope."
+                  .formatted(unwanted, held.name()));
+        }
+      }
+    }
     if (!problems.isEmpty()) {
       throw new ScopeException(scope.name(), problems);
     }

@@ -108,7 +108,8 @@ final class HubReading {
               columnsOf(table),
               table.primaryKey().size(),
               headers.get(described.size()),
-              state.needsRefill()));
+              state.needsRefill(),
+              state.unsyncedColumns()));
     }
     return described;
   }

@@ -33,7 +33,7 @@ public record Manifest(
     Mark mark,
     List<Table> tables,
     List<Segment> segments) {
-  static final String FILE = "manifest";
+  public static final String FILE = "manifest";
 
   public Manifest {
     Objects.checkIndex(0, segments.size());
@@ -42,11 +42,15 @@ public record Manifest(
     }
   }
 
+  public static Manifest decode(byte[] bytes) {
+    return SnapshotFormat.decodeManifest(bytes);
+  }
+
   public Stream<Chunk> chunks() {
     return segments.stream().flatMap(segment -> segment.chunks().stream());
   }
 
-  Set<String> files() {
+  public Set<String> files() {
     return chunks().map(Chunk::file).collect(toSet());
   }
 
@@ -73,9 +77,14 @@ public record Manifest(
    * @param header the hub's knowledge at the last read, and the rest as it was at the first: the
    *     snapshot keeps the deletes that the hub has forgotten since
    * @param partial whether the hub holds only a slice, whose rows can return with no new version
+   * @param unsyncedColumns those that the hub may yet fill from its own source, with no new version
    */
   public record Table(
-      TableSelection columns, int keyColumns, FeedHeader.Table header, boolean partial) {
+      TableSelection columns,
+      int keyColumns,
+      FeedHeader.Table header,
+      boolean partial,
+      Set<String> unsyncedColumns) {
 
     RowKey keyOf(List<?> values) {
       return RowKey.of(values.subList(0, keyColumns).toArray(), keyColumns == 1);

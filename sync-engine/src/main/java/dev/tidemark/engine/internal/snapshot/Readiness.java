@@ -9,6 +9,7 @@ import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.protocol.ReplicaState;
 import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.api.schema.TableName;
+import dev.tidemark.api.schema.TableSchema;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -28,8 +29,15 @@ public final class Readiness {
       }
     }
     return !needed.isEmpty()
-        && needed.stream()
-            .map(name -> requireNonNull(state.tables().get(name)))
-            .allMatch(table -> table.load() == TableState.Load.SYNCED && table.parkedRows() == 0);
+        && state.schema().tables().stream()
+            .filter(table -> needed.contains(table.name()))
+            .allMatch(table -> isWhole(table, requireNonNull(state.tables().get(table.name()))));
+  }
+
+  private static boolean isWhole(TableSchema table, TableState state) {
+    return state.load() == TableState.Load.SYNCED
+        && state.parkedRows() == 0
+        && table.columns().stream()
+            .noneMatch(each -> each.insertable() && state.unsyncedColumns().contains(each.name()));
   }
 }

@@ -1,5 +1,7 @@
 package dev.tidemark.engine.internal.snapshot;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.api.InvalidSettingException;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Scope;
@@ -97,6 +99,7 @@ public final class Recording {
       Map<TableName, TableState> states = hub.tableStates();
       if (!header.source().replica().equals(kept.mark().replica())
           || hasGap(states.values(), kept.mark().tick())
+          || hasFilledColumns(kept, states)
           || outgrows(kept, header.estimatedRows())) {
         return Optional.empty();
       }
@@ -120,6 +123,15 @@ public final class Recording {
   private static boolean hasGap(Collection<TableState> tables, long tick) {
     return tables.stream()
         .anyMatch(each -> each.forgottenTick() > tick || each.baselineTick() > tick);
+  }
+
+  private static boolean hasFilledColumns(Manifest kept, Map<TableName, TableState> states) {
+    return kept.tables().stream()
+        .anyMatch(
+            table ->
+                !requireNonNull(states.get(table.columns().table()))
+                    .unsyncedColumns()
+                    .containsAll(table.unsyncedColumns()));
   }
 
   private static boolean outgrows(Manifest kept, long newRows) {

@@ -2,7 +2,6 @@ package dev.tidemark.engine.internal.snapshot;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tidemark.api.ColumnRules;
 import dev.tidemark.api.Filter;
 import dev.tidemark.api.RowRules;
 import dev.tidemark.api.Scope;
@@ -14,6 +13,7 @@ import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * it may hold the host's functions.
  *
  * @param parameters the value of each parameter
- * @param rules the rules on the rows and the columns of each table that has any
+ * @param rules the rules on the rows of each table that has any
  */
 record Selection(String scope, Map<String, String> parameters, Map<String, String> rules) {
 
@@ -33,16 +33,10 @@ record Selection(String scope, Map<String, String> parameters, Map<String, Strin
     for (ScopeTable table : scope.tables()) {
       TableName name = listed.get(table.name());
       RowRules rows = table.rows();
-      ColumnRules columns = table.columns();
       if (name != null && !rows.equals(RowRules.ALL)) {
-        rules.put(
-            "rows of table " + name,
-            spell(rows.filter()) + spellNames(rows.parents()) + spellNames(rows.accessTables()));
-      }
-      if (name != null && !(columns.only().isEmpty() && columns.excluded().isEmpty())) {
-        rules.put(
-            "columns of table " + name,
-            spellNames(columns.only()) + spellNames(columns.excluded()));
+        String others = spellNames(rows.parents()) + spellNames(rows.accessTables());
+        spell(rows.filter(), scope)
+            .ifPresent(filter -> rules.put("rows of table " + name, filter + others));
       }
     }
     return new Selection(scope.name(), parameters, rules);
@@ -70,17 +64,28 @@ record Selection(String scope, Map<String, String> parameters, Map<String, Strin
     return problems;
   }
 
-  private static String spell(@Nullable Filter filter) {
+  /** Spells a parameter as its value, and returns empty if it has none. */
+  private static Optional<String> spell(@Nullable Filter filter, Scope scope) {
     if (filter instanceof Filter.And both) {
-      return "and" + List.of(spell(both.left()), spell(both.right()));
+      return spell("and", both.left(), both.right(), scope);
     } else if (filter instanceof Filter.Or either) {
-      return "or" + List.of(spell(either.left()), spell(either.right()));
+      return spell("or", either.left(), either.right(), scope);
     } else if (filter instanceof Filter.Comparison test) {
-      return Names.inAnyCase(test.column()) + test.operator() + spellValue(test.operand());
+      return Optional.ofNullable(
+              test.operand() instanceof Filter.Parameter parameter
+                  ? scope.parameters().get(parameter.name())
+                  : test.operand())
+          .map(value -> Names.inAnyCase(test.column()) + test.operator() + spellValue(value));
     }
-    return filter instanceof Filter.NullTest test
-        ? Names.inAnyCase(test.column()) + test.isNull()
-        : "";
+    return Optional.of(
+        filter instanceof Filter.NullTest test
+            ? Names.inAnyCase(test.column()) + test.isNull()
+            : "");
+  }
+
+  private static Optional<String> spell(String word, Filter left, Filter right, Scope scope) {
+    return spell(left, scope)
+        .flatMap(one -> spell(right, scope).map(other -> word + List.of(one, other)));
   }
 
   private static String spellNames(List<String> names) {

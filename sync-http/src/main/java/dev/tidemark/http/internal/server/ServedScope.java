@@ -195,6 +195,10 @@ public final class ServedScope {
     return scope;
   }
 
+  public Scope publishedScope() {
+    return reread().scope;
+  }
+
   View reread() {
     return refresh(view);
   }
