@@ -50,7 +50,8 @@ class BoundariesTest {
                 ENGINE + ".jdbc",
                 ENGINE + ".internal.admin",
                 ENGINE + ".internal.apply",
-                ENGINE + ".internal.read"));
+                ENGINE + ".internal.read",
+                ENGINE + ".internal.store"));
   }
 
   @Test

@@ -2,7 +2,7 @@ package dev.tidemark.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidemark.engine.internal.store.Hashes;
+import dev.tidemark.engine.internal.hash.Hashes;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;

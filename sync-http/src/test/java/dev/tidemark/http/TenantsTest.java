@@ -17,7 +17,7 @@ import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.ReadRequest;
 import dev.tidemark.api.protocol.Unchanged;
 import dev.tidemark.engine.SyncOrchestrator;
-import dev.tidemark.engine.internal.store.Hashes;
+import dev.tidemark.engine.internal.hash.Hashes;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;

@@ -12,7 +12,7 @@ import dev.tidemark.api.protocol.Batch;
 import dev.tidemark.api.protocol.Change;
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.engine.internal.codec.Allowance;
-import dev.tidemark.engine.internal.store.Hashes;
+import dev.tidemark.engine.internal.hash.Hashes;
 import dev.tidemark.engine.internal.wire.DamagedDataException;
 import dev.tidemark.engine.internal.wire.Frames;
 import dev.tidemark.engine.internal.wire.Wire;

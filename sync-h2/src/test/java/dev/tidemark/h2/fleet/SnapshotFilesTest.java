@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.api.SyncBusyException;
 import dev.tidemark.api.protocol.Deadline;
+import dev.tidemark.engine.internal.hash.Hashes;
 import dev.tidemark.engine.internal.snapshot.Chunk;
 import dev.tidemark.engine.internal.snapshot.SnapshotFolder;
-import dev.tidemark.engine.internal.store.Hashes;
 import dev.tidemark.engine.snapshot.DamagedSnapshotException;
 import dev.tidemark.engine.snapshot.SnapshotSource;
 import dev.tidemark.engine.snapshot.SnapshotWriter;

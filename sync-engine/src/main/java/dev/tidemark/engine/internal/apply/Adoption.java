@@ -3,7 +3,7 @@ package dev.tidemark.engine.internal.apply;
 import dev.tidemark.api.SyncBusyException;
 import dev.tidemark.api.protocol.FeedHeader;
 import dev.tidemark.api.protocol.Version;
-import dev.tidemark.engine.internal.store.Buckets;
+import dev.tidemark.engine.internal.hash.Buckets;
 import dev.tidemark.engine.internal.store.RowVersion;
 import dev.tidemark.engine.internal.store.Sealer;
 import dev.tidemark.engine.internal.store.TableLedger;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.api.schema.TableName;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.slice.Past;
 import dev.tidemark.engine.internal.slice.Slicer;
 import dev.tidemark.engine.internal.slice.Standing;
-import dev.tidemark.engine.internal.store.RowKey;
 import dev.tidemark.engine.internal.store.Sealer;
 import java.sql.SQLException;
 import java.util.List;

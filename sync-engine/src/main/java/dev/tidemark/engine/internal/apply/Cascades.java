@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.api.schema.ForeignKey;
 import dev.tidemark.engine.dialect.SqlTable;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.store.KnownSchema;
-import dev.tidemark.engine.internal.store.RowKey;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -6,7 +6,7 @@ import dev.tidemark.api.schema.Column;
 import dev.tidemark.api.schema.ColumnType;
 import dev.tidemark.api.schema.ValueKind;
 import dev.tidemark.engine.dialect.ColumnMapping;
-import dev.tidemark.engine.internal.store.Hashes;
+import dev.tidemark.engine.internal.hash.Hashes;
 import dev.tidemark.engine.value.Conversions;
 import dev.tidemark.engine.value.MisfitException;
 import dev.tidemark.engine.value.Values;

@@ -2,7 +2,7 @@ package dev.tidemark.engine.internal.apply;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.tidemark.engine.internal.store.RowKey;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.store.RowVersion;
 import dev.tidemark.engine.internal.store.Sealer;
 import java.sql.SQLException;

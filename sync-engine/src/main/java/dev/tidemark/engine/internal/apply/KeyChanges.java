@@ -3,8 +3,8 @@ package dev.tidemark.engine.internal.apply;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.engine.dialect.RowUpdate;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.store.KnownSchema;
-import dev.tidemark.engine.internal.store.RowKey;
 import dev.tidemark.engine.internal.store.Rows;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.tidemark.engine.internal.apply;
 
 import dev.tidemark.engine.dialect.SqlTable;
-import dev.tidemark.engine.internal.store.RowKey;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.store.Rows;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -7,7 +7,7 @@ import dev.tidemark.api.protocol.Dot;
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.engine.dialect.PendingLog;
 import dev.tidemark.engine.dialect.RowUpdate;
-import dev.tidemark.engine.internal.store.RowKey;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.store.Rows;
 import dev.tidemark.engine.value.Values;
 import java.sql.SQLException;

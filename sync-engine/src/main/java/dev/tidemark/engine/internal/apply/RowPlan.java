@@ -2,8 +2,8 @@ package dev.tidemark.engine.internal.apply;
 
 import dev.tidemark.api.LoggedConflict;
 import dev.tidemark.api.protocol.Version;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.store.Ledger;
-import dev.tidemark.engine.internal.store.RowKey;
 import dev.tidemark.engine.internal.store.RowVersion;
 import dev.tidemark.engine.value.Values;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.tidemark.engine.internal.apply;
 
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.store.ParkedEntry;
 import dev.tidemark.engine.internal.store.Parking;
-import dev.tidemark.engine.internal.store.RowKey;
 import dev.tidemark.engine.value.Values;
 import java.sql.SQLException;
 import java.util.ArrayList;

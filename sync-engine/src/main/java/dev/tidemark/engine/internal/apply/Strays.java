@@ -7,7 +7,7 @@ import dev.tidemark.api.Side;
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.api.schema.ForeignKey;
 import dev.tidemark.engine.Arbiter;
-import dev.tidemark.engine.internal.store.RowKey;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.store.RowVersion;
 import dev.tidemark.engine.internal.store.Rows;
 import java.sql.SQLException;

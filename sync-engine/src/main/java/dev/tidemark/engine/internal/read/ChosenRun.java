@@ -3,8 +3,8 @@ package dev.tidemark.engine.internal.read;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tidemark.api.protocol.RowChoice;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.slice.Standing;
-import dev.tidemark.engine.internal.store.RowKey;
 import dev.tidemark.engine.internal.store.RowVersion;
 import dev.tidemark.engine.value.MisfitException;
 import java.sql.SQLException;

@@ -6,7 +6,7 @@ import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Digest;
 import dev.tidemark.api.protocol.DigestRequest;
 import dev.tidemark.api.protocol.ReadRequest;
-import dev.tidemark.engine.internal.store.Buckets;
+import dev.tidemark.engine.internal.hash.Buckets;
 import dev.tidemark.engine.internal.store.Database;
 import dev.tidemark.engine.internal.store.KnownSchema;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.tidemark.engine.internal.read;
 
 import dev.tidemark.api.Row;
 import dev.tidemark.api.protocol.Change;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.store.ParkedEntry;
 import dev.tidemark.engine.internal.store.Parking;
-import dev.tidemark.engine.internal.store.RowKey;
 import dev.tidemark.engine.value.Values;
 import java.sql.SQLException;
 import java.util.Arrays;

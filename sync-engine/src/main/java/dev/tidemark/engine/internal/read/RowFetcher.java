@@ -1,8 +1,8 @@
 package dev.tidemark.engine.internal.read;
 
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.store.PageSize;
 import dev.tidemark.engine.internal.store.RowBudget;
-import dev.tidemark.engine.internal.store.RowKey;
 import dev.tidemark.engine.internal.store.RowVersion;
 import java.sql.SQLException;
 import java.util.ArrayDeque;

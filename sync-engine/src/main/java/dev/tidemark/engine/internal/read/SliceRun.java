@@ -3,10 +3,10 @@ package dev.tidemark.engine.internal.read;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.api.protocol.Change;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.slice.Standing;
 import dev.tidemark.engine.internal.store.PageSize;
 import dev.tidemark.engine.internal.store.RowBudget;
-import dev.tidemark.engine.internal.store.RowKey;
 import dev.tidemark.engine.value.Values;
 import java.sql.SQLException;
 import java.util.ArrayList;

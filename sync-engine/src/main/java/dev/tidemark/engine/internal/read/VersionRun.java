@@ -2,11 +2,11 @@ package dev.tidemark.engine.internal.read;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.store.PageSize;
 import dev.tidemark.engine.internal.store.Pager;
 import dev.tidemark.engine.internal.store.Peer;
 import dev.tidemark.engine.internal.store.RowBudget;
-import dev.tidemark.engine.internal.store.RowKey;
 import dev.tidemark.engine.internal.store.RowVersion;
 import dev.tidemark.engine.internal.store.VersionTable;
 import dev.tidemark.engine.value.Values;

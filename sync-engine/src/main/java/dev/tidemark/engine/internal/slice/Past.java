@@ -1,6 +1,6 @@
 package dev.tidemark.engine.internal.slice;
 
-import dev.tidemark.engine.internal.store.RowKey;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.store.RowVersion;
 import dev.tidemark.engine.internal.store.TrackedTable;
 import dev.tidemark.engine.internal.store.Trail;

@@ -3,7 +3,7 @@ package dev.tidemark.engine.internal.slice;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.api.Filter;
-import dev.tidemark.engine.internal.store.Hashes;
+import dev.tidemark.engine.internal.hash.Hashes;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;

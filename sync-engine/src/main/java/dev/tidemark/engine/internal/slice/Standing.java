@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
 import dev.tidemark.api.protocol.Version;
-import dev.tidemark.engine.internal.store.RowKey;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.store.RowVersion;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.tidemark.engine.internal.snapshot;
 
 import dev.tidemark.api.protocol.Change;
-import dev.tidemark.engine.internal.store.Hashes;
+import dev.tidemark.engine.internal.hash.Hashes;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -1,7 +1,7 @@
 package dev.tidemark.engine.internal.snapshot;
 
 import dev.tidemark.api.protocol.Change;
-import dev.tidemark.engine.internal.store.RowKey;
+import dev.tidemark.engine.internal.hash.RowKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.tidemark.api.protocol.FeedHeader;
 import dev.tidemark.api.protocol.Mark;
 import dev.tidemark.api.protocol.ScopeSchema;
 import dev.tidemark.api.protocol.TableSelection;
-import dev.tidemark.engine.internal.store.RowKey;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.snapshot.SnapshotInfo;
 import java.time.Instant;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.tidemark.api.protocol.FeedHeader;
 import dev.tidemark.api.protocol.Mark;
 import dev.tidemark.api.protocol.ReadRequest;
 import dev.tidemark.api.protocol.Version;
-import dev.tidemark.engine.internal.store.RowKey;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.store.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,7 +2,7 @@ package dev.tidemark.engine.internal.staging;
 
 import dev.tidemark.api.protocol.Batch;
 import dev.tidemark.api.protocol.Change;
-import dev.tidemark.engine.internal.store.Hashes;
+import dev.tidemark.engine.internal.hash.Hashes;
 import dev.tidemark.engine.internal.wire.Frames;
 import dev.tidemark.engine.internal.wire.Wire;
 import dev.tidemark.engine.value.Values;

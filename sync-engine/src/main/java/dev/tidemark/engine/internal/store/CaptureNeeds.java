@@ -3,6 +3,7 @@ package dev.tidemark.engine.internal.store;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.tidemark.engine.internal.hash.Hashes;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;

@@ -8,6 +8,7 @@ import dev.tidemark.api.schema.Names;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.api.schema.ValueKind;
+import dev.tidemark.engine.internal.hash.Hashes;
 import dev.tidemark.engine.value.Conversions;
 import java.net.URLDecoder;
 import java.net.URLEncoder;

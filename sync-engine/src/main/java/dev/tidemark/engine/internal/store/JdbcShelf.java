@@ -6,6 +6,7 @@ import dev.tidemark.api.protocol.Shelf;
 import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.dialect.Failure;
 import dev.tidemark.engine.dialect.SqlTable;
+import dev.tidemark.engine.internal.hash.Hashes;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -7,6 +7,7 @@ import dev.tidemark.api.schema.ColumnType;
 import dev.tidemark.api.schema.ValueKind;
 import dev.tidemark.engine.internal.codec.Decoder;
 import dev.tidemark.engine.internal.codec.Encoder;
+import dev.tidemark.engine.internal.hash.RowKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -3,6 +3,7 @@ package dev.tidemark.engine.internal.store;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.engine.dialect.RowUpdate;
 import dev.tidemark.engine.dialect.SqlTable;
+import dev.tidemark.engine.internal.hash.RowKey;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,6 +1,7 @@
 package dev.tidemark.engine.internal.store;
 
 import dev.tidemark.engine.dialect.SqlTable;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.value.Values;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -2,6 +2,7 @@ package dev.tidemark.engine.internal.store;
 
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.protocol.Version;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.slice.EarlierVersion;
 import java.util.Collections;
 import java.util.List;

@@ -7,6 +7,7 @@ import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Dot;
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.engine.dialect.Capture;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.slice.EarlierVersion;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -2,6 +2,7 @@ package dev.tidemark.engine.internal.store;
 
 import dev.tidemark.engine.dialect.SqlTable;
 import dev.tidemark.engine.dialect.Transactions;
+import dev.tidemark.engine.internal.hash.RowKey;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;

@@ -13,6 +13,8 @@ import dev.tidemark.engine.dialect.Dialect;
 import dev.tidemark.engine.dialect.Layout;
 import dev.tidemark.engine.dialect.PendingLog;
 import dev.tidemark.engine.dialect.SqlTable;
+import dev.tidemark.engine.internal.hash.Hashes;
+import dev.tidemark.engine.internal.hash.RowKey;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;

@@ -8,6 +8,8 @@ import dev.tidemark.api.schema.ValueKind;
 import dev.tidemark.engine.dialect.Capture;
 import dev.tidemark.engine.dialect.Ddl;
 import dev.tidemark.engine.dialect.Dialect;
+import dev.tidemark.engine.internal.hash.Hashes;
+import dev.tidemark.engine.internal.hash.RowKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,11 +17,10 @@ import java.util.stream.Stream;
 /** The definitions of Tidemark's own tables. They are stored: a change needs a new format. */
 public final class TrackingTables {
   public static final int FORMAT = 1;
-  static final int MAX_KEY_BYTES = 400;
 
   private static final ColumnType INT = ColumnType.of(ValueKind.INTEGER, 32, 0);
   private static final ColumnType LONG = ColumnType.of(ValueKind.INTEGER, 64, 0);
-  private static final ColumnType KEY = ColumnType.of(ValueKind.BINARY, MAX_KEY_BYTES, 0);
+  private static final ColumnType KEY = ColumnType.of(ValueKind.BINARY, RowKey.MAX_BYTES, 0);
   private static final ColumnType BYTES = ColumnType.of(ValueKind.BINARY);
 
   private final Ddl ddl;

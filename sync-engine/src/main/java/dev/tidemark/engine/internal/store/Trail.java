@@ -4,6 +4,8 @@ import dev.tidemark.api.ReplicaId;
 import dev.tidemark.engine.dialect.SqlTable;
 import dev.tidemark.engine.internal.codec.Decoder;
 import dev.tidemark.engine.internal.codec.Encoder;
+import dev.tidemark.engine.internal.hash.Hashes;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.value.Conversions;
 import dev.tidemark.engine.value.Values;
 import java.sql.Connection;

@@ -9,6 +9,7 @@ import dev.tidemark.engine.dialect.RowUpdate;
 import dev.tidemark.engine.dialect.SqlTable;
 import dev.tidemark.engine.internal.codec.Decoder;
 import dev.tidemark.engine.internal.codec.Encoder;
+import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.slice.EarlierVersion;
 import java.sql.Connection;
 import java.sql.SQLException;

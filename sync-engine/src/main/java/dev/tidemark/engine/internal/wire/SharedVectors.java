@@ -7,7 +7,7 @@ import dev.tidemark.api.ReplicaId;
 import dev.tidemark.engine.internal.codec.Decoder;
 import dev.tidemark.engine.internal.codec.Encoder;
 import dev.tidemark.engine.internal.codec.Vectors;
-import dev.tidemark.engine.internal.store.Hashes;
+import dev.tidemark.engine.internal.hash.Hashes;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

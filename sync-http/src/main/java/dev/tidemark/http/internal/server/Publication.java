@@ -12,7 +12,7 @@ import dev.tidemark.api.protocol.Shelf;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.internal.codec.Allowance;
-import dev.tidemark.engine.internal.store.Hashes;
+import dev.tidemark.engine.internal.hash.Hashes;
 import dev.tidemark.engine.internal.wire.Wire;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package dev.tidemark.engine.internal.store;
+package dev.tidemark.engine.internal.hash;
 
 import dev.tidemark.api.protocol.Digest;
 import dev.tidemark.api.protocol.RowChoice;

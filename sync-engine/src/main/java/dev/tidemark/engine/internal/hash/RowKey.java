@@ -1,4 +1,4 @@
-package dev.tidemark.engine.internal.store;
+package dev.tidemark.engine.internal.hash;
 
 import dev.tidemark.engine.internal.codec.Decoder;
 import dev.tidemark.engine.internal.codec.Encoder;
@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * the number itself for an integer key, which keeps version tables small, and bytes for any other.
  */
 public final class RowKey implements Comparable<RowKey> {
+  /** The longest stored form, which every database can index. */
+  public static final int MAX_BYTES = 400;
+
   private static final int DIGEST_BYTES = 32;
 
   private final @Nullable Object[] values;
@@ -38,7 +41,7 @@ public final class RowKey implements Comparable<RowKey> {
       out.value(value == null ? null : Values.asKey(value));
     }
     byte[] whole = out.toBytes();
-    if (whole.length <= TrackingTables.MAX_KEY_BYTES) {
+    if (whole.length <= MAX_BYTES) {
       return whole;
     }
     // Too long for an index. No key has 0 columns, so a leading 0 marks a digest.
@@ -48,7 +51,7 @@ public final class RowKey implements Comparable<RowKey> {
         .array();
   }
 
-  static RowKey ofStored(Object stored, Supplier<@Nullable Object[]> valuesOfDigest) {
+  public static RowKey ofStored(Object stored, Supplier<@Nullable Object[]> valuesOfDigest) {
     if (stored instanceof Long number) {
       return new RowKey(new Object[] {number}, number, null);
     }
@@ -65,11 +68,11 @@ public final class RowKey implements Comparable<RowKey> {
     return bytes == null ? (Object) number : bytes;
   }
 
-  byte[] asBytes() {
+  public byte[] asBytes() {
     return bytes == null ? encode(values) : bytes;
   }
 
-  boolean isDigest() {
+  public boolean isDigest() {
     return bytes != null && bytes[0] == 0;
   }
 

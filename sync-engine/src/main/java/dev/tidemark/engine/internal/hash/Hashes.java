@@ -1,4 +1,4 @@
-package dev.tidemark.engine.internal.store;
+package dev.tidemark.engine.internal.hash;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package dev.tidemark.engine.internal.store;
+package dev.tidemark.engine.internal.hash;
 
 import dev.tidemark.api.schema.ColumnType;
 import dev.tidemark.api.schema.ValueKind;

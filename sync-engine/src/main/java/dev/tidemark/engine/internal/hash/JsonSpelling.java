@@ -1,4 +1,4 @@
-package dev.tidemark.engine.internal.store;
+package dev.tidemark.engine.internal.hash;
 
 import static java.util.stream.Collectors.joining;
 
