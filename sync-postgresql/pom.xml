@@ -30,13 +30,11 @@
       <!-- The driver's own classes carry these annotations, and javac warns without them. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
-      <version>2.23.0</version>
     </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>
