@@ -47,6 +47,8 @@ final class StateReader {
           .executor(Runnable::run)
           .build();
 
+  private volatile long cachedRevision;
+
   StateReader(Database database) {
     this.database = database;
   }
@@ -61,6 +63,11 @@ final class StateReader {
             ? database.dialect().logsWithEntries(connection, view.logs())
             : new BitSet();
     Ledger ledger = database.ledgers().read(connection, known).orElse(null);
+    if (ledger != null && ledger.revision() != cachedRevision) {
+      // No entry of an earlier revision is asked for again, and they would fill megabytes.
+      cachedRevision = ledger.revision();
+      List.of(peers, caughtUp, settled).forEach(Cache::invalidateAll);
+    }
     ScopeSchema schema = view.schema(scope);
     if (ledger == null || peerId == null || !unsealed.isEmpty()) {
       return describe(connection, ledger, view, scope, schema, peerId, unsealed);
