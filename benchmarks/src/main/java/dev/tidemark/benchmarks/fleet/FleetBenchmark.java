@@ -1,6 +1,7 @@
 package dev.tidemark.benchmarks.fleet;
 
 import dev.tidemark.api.Scope;
+import dev.tidemark.benchmarks.HelpOption;
 import dev.tidemark.benchmarks.database.Product;
 import dev.tidemark.benchmarks.workload.Choice;
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -22,11 +24,7 @@ abstract class FleetBenchmark implements Callable<Integer> {
   @Option(names = "--folder", paramLabel = "PATH", description = "Where H2 and SQLite files go.")
   Path folder = Path.of(System.getProperty("java.io.tmpdir"));
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin HelpOption help = new HelpOption();
 
   @Spec CommandSpec spec;
 

@@ -1,7 +1,8 @@
 package dev.tidemark.benchmarks.fleet;
 
+import dev.tidemark.benchmarks.HelpOption;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 /** The fleet's benchmarks. Each ends by checking that all of its databases are equal. */
 @Command(
@@ -14,9 +15,5 @@ import picocli.CommandLine.Option;
     },
     description = "Times many members, many tables, tiers and the agent.")
 public final class FleetCommand {
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin HelpOption help = new HelpOption();
 }
