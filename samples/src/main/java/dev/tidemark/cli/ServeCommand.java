@@ -61,7 +61,7 @@ final class ServeCommand extends DatabaseCommand {
       paramLabel = "FOLDER",
       order = 13,
       description =
-          "Let members fetch the snapshot in this folder, whatever rows it holds. With --callers, each gets the subfolder of its name.")
+          "Let members fetch the snapshot in this folder, if it holds no more than they are served. With --callers, each gets the subfolder of its name.")
   @Nullable Path snapshot;
 
   @Option(
