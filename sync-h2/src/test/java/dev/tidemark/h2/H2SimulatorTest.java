@@ -139,4 +139,27 @@ class H2SimulatorTest {
 
     assertThat(SIMULATOR.replay(history)).containsKey(Event.PASS_WITH_PARKED_ROWS);
   }
+
+  @Test
+  void rowThatWasSetAsideAndSentOnKeepsItsVersionWhenItProvesEqual() {
+    String history =
+        """
+        Setup schema=UNIQUE
+        Replica
+        Replica start=FILLED
+        Replica
+        Replica start=FILLED
+        Replica
+        Write table=parent
+        Sync local=2 remote=3
+        Sync local=4
+        Sync remote=1
+        Sync local=1 remote=2
+        Write at=2 action=SWAP table=parent other=1
+        Write table=parent
+        Sync local=1 remote=2
+        """;
+
+    assertThat(SIMULATOR.replay(history)).containsKey(Event.CONFLICT);
+  }
 }

@@ -77,7 +77,9 @@ class TrackingSizeTest {
         assertThat(each.cleanUp(Duration.ZERO)).isEqualTo(new CleanupResult(rows, List.of()));
         assertThat(each.status().table("t").tombstones()).isZero();
       }
-      assertThat(Jdbc.queryLong(atHub, "SELECT COUNT(*) FROM tidemark.history")).isLessThan(3);
+      assertThat(Jdbc.queryLong(atHub, "SELECT COUNT(*) FROM tidemark.history"))
+          .as("the first tick, and the last two")
+          .isEqualTo(3);
       assertThat(pair.synchronize(ALL).sentRows()).isZero();
     }
   }

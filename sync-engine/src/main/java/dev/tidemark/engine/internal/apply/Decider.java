@@ -135,7 +135,7 @@ final class Decider {
           // The row is only absent here. A delete from below can no longer reach it, and is
           // reported.
           resolving.pick(plan, held, true, ConflictKind.OUTSIDE_FILTER);
-        } else if (isKnownOnlyHere(held)) {
+        } else if (isKnownOnlyHere(plan, held)) {
           take(plan, incoming); // A joined version would have to go back to the source.
         } else {
           plan.become(plan.before, Arbiter.joined(held, incoming.version()));
@@ -173,8 +173,10 @@ final class Decider {
   }
 
   /** Returns whether it is this replica's own baseline, and no other was given that. */
-  private boolean isKnownOnlyHere(Version held) {
-    return held.kind() == Version.Kind.BASELINE
+  private boolean isKnownOnlyHere(RowPlan plan, Version held) {
+    // A row that an earlier pass has set aside may have been sent on since, under that version.
+    return (plan.stored == null || plan.stored.tick() > table.request.baselineTick())
+        && held.kind() == Version.Kind.BASELINE
         && held.vector().size() == 1
         && held.origin().replica().equals(work.tx().ledger().id)
         && !(ledger.baselineShared && ledger.baseline.covers(held.vector()));
