@@ -48,6 +48,8 @@
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
     <!-- Tests tagged "long" run only under -Plong. -->
     <excludedGroups>long</excludedGroups>
+    <!-- The other tests end before the optimising compiler would pay. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>
@@ -401,6 +403,7 @@
       <id>long</id>
       <properties>
         <excludedGroups/>
+        <argLine>-XX:+UseSerialGC</argLine>
       </properties>
     </profile>
   </profiles>
