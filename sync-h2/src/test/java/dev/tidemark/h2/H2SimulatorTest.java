@@ -162,4 +162,25 @@ class H2SimulatorTest {
 
     assertThat(SIMULATOR.replay(history)).containsKey(Event.CONFLICT);
   }
+
+  @Test
+  void copiesThatWriteOneRowUnderOneTickLoseNeitherWrite() {
+    String history =
+        """
+        Setup topology=STAR schema=UNIQUE
+        Replica
+        Replica
+        Replica
+        Sync local=2
+        Restore at=1 from=3
+        Write at=1 table=parent key=4
+        Write at=2 table=parent key=4
+        CleanUp at=2
+        """;
+
+    // Often enough for both writes to fall into one millisecond.
+    for (int i = 0; i < 10; i++) {
+      assertThat(SIMULATOR.replay(history)).containsKey(Event.CONFLICT);
+    }
+  }
 }

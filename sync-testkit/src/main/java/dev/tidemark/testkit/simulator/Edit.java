@@ -26,6 +26,9 @@ final class Edit {
   /** Whether a restore has wiped out the last replica that held it. */
   boolean wipedOut;
 
+  /** Whether it is a delete that a restore has taken from some replica. */
+  boolean rolledBack;
+
   Edit(int number, Key key, Content content, BitSet past) {
     this.number = number;
     this.key = key;

@@ -116,6 +116,7 @@ final class Oracle {
       List<Object> row = List.of(edit.key, edit.content);
       if (edit.content.isAbsent()) {
         edit.wipedOut |= couldHold.get(edit.number) && !remaining.certain().get(edit.number);
+        edit.rolledBack |= couldHold.get(edit.number) && !memory.sight().certain().get(edit.number);
       } else {
         boolean undone =
             !edit.overwrittenBy.isEmpty() && !edit.overwrittenBy.intersects(remaining.possible());
@@ -262,6 +263,10 @@ final class Oracle {
   }
 
   private boolean isExcused(Edit edit, BiPredicate<Key, Content> surviving) {
+    // No replica holds a delete that a restore took from one and a purge from the others.
+    if (purged && edit.rolledBack) {
+      return true;
+    }
     // An overwrite that a restore has undone excuses nothing.
     BitSet remaining = causality.together().possible();
     return causality.edits().stream()

@@ -49,8 +49,10 @@ final class Doubts {
     }
     Version winner = (heldWins ? held : incoming).version();
     Version loser = (heldWins ? incoming : held).version();
+    // Where no database alters rows, two contents are two writes, even of one millisecond.
     boolean oneWrite =
-        winner.origin().equals(loser.origin())
+        table.rewritesRows
+            && winner.origin().equals(loser.origin())
             && winner.time() == loser.time()
             && loser.kind() != Version.Kind.BASELINE;
     if (!about(loser.origin())
