@@ -11,8 +11,10 @@ import dev.tidemark.testkit.TestDatabase;
 import dev.tidemark.testkit.faults.Replicas;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Queue;
@@ -61,6 +63,9 @@ class SoakTest {
           Map<Object, Long> rows = trackingRows(replicas);
           tracking.add(rows.values().stream().mapToLong(count -> count).sum());
           System.out.println("Rows of tracking tables: " + rows);
+          hub.provider().parkedRows().list().stream()
+              .filter(row -> row.parkedAt().plus(RETENTION.multipliedBy(4)).isBefore(Instant.now()))
+              .forEach(row -> System.out.println("Long parked: " + row));
           System.gc();
           heap.add(ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 10);
         }
@@ -78,8 +83,13 @@ class SoakTest {
       assertThat(hub.provider().parkedRows().list()).as("parked at the hub").isEmpty();
       members.forEach(member -> member.assertHoldsItsShareOf(hub));
       accounts.assertNothingIsLost(hub);
-      assertThat(quarter(heap, 4)).as("heap").isLessThan(1.1 * quarter(heap, 2));
-      assertThat(quarter(tracking, 4)).as("tracking rows").isLessThan(1.2 * quarter(tracking, 2));
+      // The least, since a collection may leave garbage behind.
+      assertThat(quarter(heap, 4).getMin())
+          .as("heap")
+          .isLessThan(quarter(heap, 2).getMin() * 11 / 10);
+      assertThat(quarter(tracking, 4).getAverage())
+          .as("tracking rows")
+          .isLessThan(1.2 * quarter(tracking, 2).getAverage());
     }
   }
 
@@ -174,10 +184,9 @@ class SoakTest {
                 table -> table.get(0), TreeMap::new, summingLong(table -> (Long) table.get(1))));
   }
 
-  private static double quarter(List<Long> samples, int which) {
+  private static LongSummaryStatistics quarter(List<Long> samples, int which) {
     return samples.subList((which - 1) * SAMPLES / 4, which * SAMPLES / 4).stream()
         .mapToLong(sample -> sample)
-        .average()
-        .orElseThrow();
+        .summaryStatistics();
   }
 }
