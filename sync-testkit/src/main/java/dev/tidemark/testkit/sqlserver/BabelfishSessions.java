@@ -70,12 +70,20 @@ final class BabelfishSessions implements DataSource {
                 }
                 return null;
               }
+              if (method.getName().equals("prepareStatement")) {
+                arguments[0] = ownText((String) arguments[0]);
+              }
               try {
                 return method.invoke(session, arguments);
               } catch (InvocationTargetException e) {
                 throw e.getCause();
               }
             });
+  }
+
+  // Babelfish reads a real as a float if the handle was made for another database's float column.
+  private String ownText(String sql) {
+    return sql.contains("?") ? sql + "\n-- " + database : sql;
   }
 
   /** Ends the sessions that were not given back, as a pool's is that opens while it closes. */
