@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,6 +16,7 @@ import java.util.stream.Stream;
 /** The {@code tidemark} command: each step starts a JVM, and a first load provisions too. */
 final class FromCommandLine implements Contender {
   private static final int ROWS_DIFFER = 5;
+  private static final Pattern USER = Pattern.compile("[?&;]user=([^&;]*)");
   private static final Pattern PASSWORD = Pattern.compile("[&;]password=([^&;]*)");
 
   @Override
@@ -63,18 +66,26 @@ final class FromCommandLine implements Contender {
     };
   }
 
+  /** Runs a command. A password goes by the environment, which takes a user option with it. */
   private static void run(int exit, String... words) throws IOException, InterruptedException {
     Map<String, String> secrets = new HashMap<>();
     List<String> arguments = new ArrayList<>();
+    List<String> users = new ArrayList<>();
+    long urls = Stream.of(words).filter(word -> word.startsWith("jdbc:")).count();
+    Iterator<String> sides = (urls == 1 ? List.of("") : List.of("local-", "remote-")).iterator();
     for (String word : words) {
+      Matcher user = USER.matcher(word);
       Matcher password = PASSWORD.matcher(word);
-      if (password.find()) {
-        // Both databases are on one server.
-        Stream.of("TIDEMARK_PASSWORD", "TIDEMARK_LOCAL_PASSWORD", "TIDEMARK_REMOTE_PASSWORD")
-            .forEach(variable -> secrets.put(variable, password.group(1)));
+      if (user.find() && password.find()) {
+        String side = sides.next();
+        users.add("--" + side + "user=" + user.group(1));
+        secrets.put(
+            "TIDEMARK_" + side.toUpperCase(Locale.ROOT).replace('-', '_') + "PASSWORD",
+            password.group(1));
       }
       arguments.add(password.replaceAll(""));
     }
+    arguments.addAll(users);
     new Jvm(List.of(), dev.tidemark.cli.Tidemark.class, secrets).run(arguments, exit, line -> {});
   }
 }
