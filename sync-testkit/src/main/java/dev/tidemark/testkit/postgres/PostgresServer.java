@@ -97,9 +97,13 @@ public final class PostgresServer implements AutoCloseable {
     return stock;
   }
 
-  /** Replaces a database with a copy of another, which nobody may be connected to. */
+  /** Replaces a database with a copy of another, whose sessions it ends. */
   void overwriteDatabase(String name, String source) {
     dropDatabase(name);
+    // A session can outlive its closed pool, and a template must have none.
+    execute(
+        url,
+        "select pg_terminate_backend(pid) from pg_stat_activity where datname = '" + source + "'");
     execute(url, "create database " + name + " template " + source);
   }
 
