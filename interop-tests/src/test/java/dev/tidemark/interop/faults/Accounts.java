@@ -1,6 +1,7 @@
 package dev.tidemark.interop.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import dev.tidemark.api.ConflictLog;
 import dev.tidemark.api.LoggedConflict;
@@ -56,11 +57,18 @@ final class Accounts {
     }
     explained.clear(0);
     assertThat(writes).as("writes").isPositive();
-    assertThat(without(written, explained)).as("writes that were lost").isEmpty();
-    assertThat(without(revived, rowsWhoseDeleteLost)).as("deletes that were lost").isEmpty();
-    assertThat(without(explained, written))
-        .as("writes sent, but not kept by their source")
-        .isEmpty();
+    assertSoftly(
+        softly -> {
+          softly.assertThat(without(written, explained)).as("writes that were lost").isEmpty();
+          softly
+              .assertThat(without(revived, rowsWhoseDeleteLost))
+              .as("deletes that were lost")
+              .isEmpty();
+          softly
+              .assertThat(without(explained, written))
+              .as("writes sent, but not kept by their source")
+              .isEmpty();
+        });
   }
 
   private static int[] without(BitSet all, BitSet some) {
