@@ -67,12 +67,12 @@ public final class Migrator {
     if (database.ledger().isEmpty()) {
       return List.of();
     }
-    KnownSchema known = database.schema();
     long owner = ThreadLocalRandom.current().nextLong() | 1;
     return database.locked(
         "start a migration",
         Deadline.NONE,
         tx -> {
+          KnownSchema known = tx.settledSchema();
           List<Lift> lifts = new ArrayList<>();
           for (TableLedger entry : tx.ledger().tables.values()) {
             if (entry.isTracked() && tables.contains(entry.name)) {

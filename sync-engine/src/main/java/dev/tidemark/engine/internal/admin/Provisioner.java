@@ -52,25 +52,41 @@ public final class Provisioner {
 
   /** Returns all that stands in the way, without changing anything. */
   public List<String> problems(Additions missing) {
-    return database.peek(
-        "check the scope",
-        connection -> {
-          KnownSchema known = database.schema(connection);
-          ScopeView view = known.view(scope);
-          List<TableSchema> tables = new ArrayList<>(view.schema().tables());
-          tables.addAll(missing.tables());
-          Set<String> problems = new LinkedHashSet<>(view.schema().problems());
-          problems.addAll(TableRules.problems(dialect, tables));
-          problems.addAll(dialect.problems(connection, tables));
-          Optional<Ledger> ledger = database.ledgers().read(connection, known);
-          for (TrackedTable table : view.tables()) {
-            ledger
-                .map(found -> found.tables.get(table.id()))
-                .flatMap(entry -> damage(known, table, entry))
-                .ifPresent(problems::add);
-          }
-          return List.copyOf(problems);
-        });
+    Set<String> problems = new LinkedHashSet<>();
+    boolean seemsDamaged =
+        database.peek(
+            "check the scope",
+            connection -> {
+              KnownSchema known = database.schema(connection);
+              ScopeView view = known.view(scope);
+              List<TableSchema> tables = new ArrayList<>(view.schema().tables());
+              tables.addAll(missing.tables());
+              problems.addAll(view.schema().problems());
+              problems.addAll(TableRules.problems(dialect, tables));
+              problems.addAll(dialect.problems(connection, tables));
+              return database
+                  .ledgers()
+                  .read(connection, known)
+                  .filter(ledger -> !damages(known, ledger).isEmpty())
+                  .isPresent();
+            });
+    if (seemsDamaged) {
+      // So does tracking that another process set up while the catalog was being read.
+      problems.addAll(
+          database.locked(
+              "check the scope", deadline, tx -> damages(tx.settledSchema(), tx.ledger())));
+    }
+    return List.copyOf(problems);
+  }
+
+  private List<String> damages(KnownSchema known, Ledger ledger) {
+    return known.view(scope).tables().stream()
+        .flatMap(
+            table ->
+                Optional.ofNullable(ledger.tables.get(table.id()))
+                    .flatMap(entry -> damage(known, table, entry))
+                    .stream())
+        .toList();
   }
 
   /** Returns why a table's tracking cannot be relied on. */

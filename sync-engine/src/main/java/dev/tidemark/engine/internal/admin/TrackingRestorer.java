@@ -3,6 +3,7 @@ package dev.tidemark.engine.internal.admin;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.engine.internal.store.Database;
 import dev.tidemark.engine.internal.store.KnownSchema;
+import dev.tidemark.engine.internal.store.Ledger;
 import dev.tidemark.engine.internal.store.LiftedRows;
 import dev.tidemark.engine.internal.store.Pager;
 import dev.tidemark.engine.internal.store.TableLedger;
@@ -10,39 +11,39 @@ import dev.tidemark.engine.internal.store.TrackedTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Predicate;
 
 /** Puts a table's tracking back, with its history if its key is still the same. */
 public final class TrackingRestorer {
   private TrackingRestorer() {}
 
   public static void restoreAll(Database database) {
-    KnownSchema known = database.schema();
-    Predicate<TableLedger> needsIt =
-        entry ->
-            !entry.released
-                && (entry.liftedBy != 0
-                    || !known.has(entry.name)
-                    || Provisioner.damage(known, known.tableOrStandIn(entry.name), entry)
-                        .isPresent());
+    KnownSchema seen = database.schema();
     List<Lift> lifts = new ArrayList<>();
-    if (database.ledger().stream()
-        .flatMap(ledger -> ledger.tables.values().stream())
-        .anyMatch(needsIt)) {
+    if (database.ledger().filter(ledger -> !inNeed(seen, ledger).isEmpty()).isPresent()) {
       long owner = ThreadLocalRandom.current().nextLong() | 1;
       database.change(
           "restore the tracking",
           Deadline.NONE,
-          tx ->
-              tx.ledger().tables.values().stream()
-                  .filter(needsIt)
-                  .forEach(
-                      entry -> {
-                        entry.liftedBy = owner;
-                        lifts.add(new Lift(database, entry.name, owner));
-                      }));
+          tx -> {
+            for (TableLedger entry : inNeed(tx.settledSchema(), tx.ledger())) {
+              entry.liftedBy = owner;
+              lifts.add(new Lift(database, entry.name, owner));
+            }
+          });
     }
     lifts.forEach(TrackingRestorer::restore);
+  }
+
+  private static List<TableLedger> inNeed(KnownSchema known, Ledger ledger) {
+    return ledger.tables.values().stream()
+        .filter(entry -> !entry.released)
+        .filter(
+            entry ->
+                entry.liftedBy != 0
+                    || !known.has(entry.name)
+                    || Provisioner.damage(known, known.tableOrStandIn(entry.name), entry)
+                        .isPresent())
+        .toList();
   }
 
   static void restore(Lift lift) {

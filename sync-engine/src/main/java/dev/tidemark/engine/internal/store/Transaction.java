@@ -111,6 +111,12 @@ public final class Transaction implements AutoCloseable {
     return ledger;
   }
 
+  /** Reads the catalog anew. Tracking changes only under the lock, so it agrees with the ledger. */
+  public KnownSchema settledSchema() throws SQLException {
+    database.forgetSchema();
+    return database.schema(connection());
+  }
+
   public long now() {
     return database.clock().millis();
   }
