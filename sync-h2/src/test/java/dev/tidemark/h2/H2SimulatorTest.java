@@ -183,4 +183,28 @@ class H2SimulatorTest {
       assertThat(SIMULATOR.replay(history)).containsKey(Event.CONFLICT);
     }
   }
+
+  @Test
+  void olderTombstoneDoesNotHideAForgottenDelete() {
+    String history =
+        """
+        Setup schema=UNIQUE
+        Replica
+        Replica start=FILLED
+        Replica
+        Replica
+        Sync remote=1
+        Write at=1 action=DELETE table=parent
+        Sync local=3 remote=1
+        Write table=parent
+        Sync local=1
+        Restore at=2 from=2
+        Write at=1 action=DELETE table=parent
+        Restore from=4
+        Sync local=3 remote=1
+        CleanUp at=1
+        """;
+
+    assertThat(SIMULATOR.replay(history)).containsKey(Event.RECOVERY);
+  }
 }

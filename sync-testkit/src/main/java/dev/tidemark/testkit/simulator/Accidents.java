@@ -59,9 +59,15 @@ final class Accidents implements AutoCloseable {
 
   private void replace(Node node, Image image, boolean announced) {
     node.host.end(true);
-    Set<List<Object>> before = held();
+    Set<List<Object>> before = held(nodes);
     node.restore(image.database(), image.tables());
-    oracle.restore(node.number, image.memory(), before, held(), announced);
+    oracle.restore(
+        node.number,
+        image.memory(),
+        before,
+        held(nodes.stream().filter(other -> !other.equals(node)).toList()),
+        held(List.of(node)),
+        announced);
     rolledBack.add(node.number);
     if (announced) {
       node.provider.afterRestore();
@@ -106,10 +112,10 @@ final class Accidents implements AutoCloseable {
     return neighbours;
   }
 
-  /** Returns each key and content that some replica holds or has parked. */
-  private Set<List<Object>> held() {
+  /** Returns each key and content that one of some replicas holds or has parked. */
+  private static Set<List<Object>> held(List<Node> some) {
     Set<List<Object>> held = new HashSet<>();
-    for (Node node : nodes) {
+    for (Node node : some) {
       node.host.end(true);
       node.host.rows().forEach((key, content) -> held.add(List.of(key, content)));
       node.provider

@@ -99,13 +99,15 @@ final class Oracle {
    * last holder, and may cause extra conflicts.
    *
    * @param before the keys and contents that the replicas held or had parked until then
-   * @param after those that they hold now
+   * @param elsewhere those that the other replicas hold
+   * @param here those that this one holds now
    */
   void restore(
       int replica,
       Memory memory,
       Set<List<Object>> before,
-      Set<List<Object>> after,
+      Set<List<Object>> elsewhere,
+      Set<List<Object>> here,
       boolean announced) {
     BitSet couldHold = snapshot(replica).possible();
     causality.restore(replica, memory.sight());
@@ -120,9 +122,13 @@ final class Oracle {
       } else {
         boolean undone =
             !edit.overwrittenBy.isEmpty() && !edit.overwrittenBy.intersects(remaining.possible());
+        // Equal content in the backup may be an earlier edit's.
+        boolean held =
+            elsewhere.contains(row)
+                || (here.contains(row) && memory.sight().possible().get(edit.number));
         edit.wipedOut =
             !remaining.possible().get(edit.number)
-                || (!after.contains(row) && (edit.wipedOut || undone || before.contains(row)));
+                || (!held && (edit.wipedOut || undone || before.contains(row)));
       }
     }
     restored = true;

@@ -253,11 +253,18 @@ final class Decider {
     if (ledger.forgotten.size() == 0
         || ledger.partial
         || plan.before != null
-        || plan.stored != null
         || incoming.deleted()) {
       return false;
     }
     Version version = incoming.version();
+    if (plan.stored != null) {
+      // Knowledge taken from a replica that had purged the delete may lie over an older tombstone.
+      Version stale = plan.stored.version();
+      return plan.stored.deleted()
+          && !Evictions.isEviction(stale)
+          && !stale.vector().covers(version.vector())
+          && knowledge.covers(version.vector());
+    }
     if (version.birth() != null) {
       return doubts.about(version.birth())
           ? knowledge.covers(version.vector())
@@ -272,7 +279,11 @@ final class Decider {
   // A row loaded past the triggers looks like a deleted one, so its content goes to the log.
   private void deleteAgain(RowPlan plan, Incoming incoming) {
     plan.problem = null;
-    plan.become(null, tombstoneOf(incoming.version().vector(), incoming, work.tx().now()));
+    Knowledge replaced =
+        plan.stored == null
+            ? incoming.version().vector()
+            : incoming.version().vector().join(plan.stored.version().vector());
+    plan.become(null, tombstoneOf(replaced, incoming, work.tx().now()));
     plan.losers =
         List.of(resolving.loser(plan, ConflictKind.FORGOTTEN_DELETE, null, incoming.values()));
   }
