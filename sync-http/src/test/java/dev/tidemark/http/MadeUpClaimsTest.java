@@ -9,6 +9,7 @@ import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.protocol.Change;
 import dev.tidemark.api.protocol.Deadline;
+import dev.tidemark.api.protocol.Dot;
 import dev.tidemark.api.protocol.FeedHeader;
 import dev.tidemark.api.protocol.IdentityTakenException;
 import dev.tidemark.api.protocol.KeyRange;
@@ -17,6 +18,7 @@ import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.protocol.RowChoice;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.engine.SyncOrchestrator;
+import dev.tidemark.engine.internal.apply.ReissuedTicks;
 import dev.tidemark.testkit.TestDatabase;
 import java.net.URI;
 import java.util.BitSet;
@@ -89,7 +91,7 @@ class MadeUpClaimsTest extends Scene {
     Knowledge claimed =
         Knowledge.of(idOf(member), FAR_AHEAD)
             .with(idOf(hub), FAR_AHEAD)
-            .with(ReplicaId.random(), 1L << 62);
+            .join(ReissuedTicks.of(new Dot(idOf(member), 0), FAR_AHEAD).notes());
     liar.execute("INSERT INTO item VALUES (3, 'liar')");
     lie(
         state -> new FeedHeader.Table(state.knowledge().join(claimed), claimed, FAR_AHEAD, null),

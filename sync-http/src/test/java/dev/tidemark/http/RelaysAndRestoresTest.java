@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.engine.SyncOrchestrator;
 import dev.tidemark.testkit.TestDatabase;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -142,6 +143,28 @@ class RelaysAndRestoresTest extends Scene {
     second = calling(uri, "copy", other);
 
     assertConverged(6);
+  }
+
+  @Test
+  void editUnderATickThatARestoredMemberIssuesAgainIsNotReplacedSilently() {
+    TestDatabase backup = newMember();
+    member.factory().overwrite(backup, member);
+    for (int id = 1; id <= 3; id++) {
+      insertItems(member, id, id);
+      first.synchronize(ALL);
+    }
+    other.execute("UPDATE item SET v = 'other' WHERE id = 0");
+    second.synchronize(ALL);
+    member.factory().overwrite(member, backup);
+    member.execute("UPDATE item SET v = 'restored' WHERE id = 0");
+    member.provider().cleanUp(Duration.ofDays(1)); // Seals it before any peer can tell.
+
+    assertConverged(4);
+
+    assertThat(hub.provider().conflictLog().list())
+        .singleElement()
+        .extracting(lost -> lost.loser().orElseThrow().get("v"))
+        .isEqualTo("restored");
   }
 
   private TestDatabase backUp() {

@@ -56,7 +56,9 @@ final class Meeting {
   /** Returns the result, or empty if the sync broke as it was meant to. */
   Optional<SyncResult> run() {
     SyncOrchestrator orchestrator =
-        SyncOrchestrator.between(watched(sync.local()), watched(sync.remote()))
+        SyncOrchestrator.between(
+                watched(sync.local(), world.node(sync.local()).provider),
+                watched(sync.remote(), world.remoteOf(sync)))
             .withConflictResolver(recording(sync.policy().resolver(world::freshValue)))
             .withDirection(sync.direction())
             .withApplyMode(sync.mode())
@@ -75,12 +77,12 @@ final class Meeting {
     }
   }
 
-  private SyncProvider watched(int number) {
+  private SyncProvider watched(int number, SyncProvider provider) {
     Node node = world.node(number);
     node.makeWay();
     return Spy.answers(
         SyncProvider.class,
-        node.provider,
+        provider,
         Replica.class,
         replica -> new WatchedReplica(node, replica, this));
   }

@@ -8,11 +8,12 @@ import org.opentest4j.TestAbortedException;
 /** What came of running one history. */
 record Outcome(History history, Trace trace, @Nullable Throwable failure) {
 
-  static Outcome of(History history, List<DatabaseFactory> factories) {
+  static Outcome of(
+      History history, List<DatabaseFactory> factories, @Nullable Transport transport) {
     Trace trace = new Trace();
     trace.count(Event.HISTORY);
     Oracle oracle = new Oracle(trace);
-    try (World world = new World(history.setup(), oracle, trace)) {
+    try (World world = new World(history.setup(), new Connections(transport), oracle, trace)) {
       for (Line.Replica replica : history.replicas()) {
         world.add(replica.start(), factories.get(replica.database() % factories.size()));
       }

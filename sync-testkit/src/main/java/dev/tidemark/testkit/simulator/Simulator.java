@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import net.jqwik.api.sessions.JqwikSession;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs random histories on real databases, and checks that the replicas converge and fall silent,
@@ -28,8 +29,14 @@ public final class Simulator {
   private final List<DatabaseFactory> factories;
   private final boolean cleanUps;
   private final boolean restores;
+  private final @Nullable Transport transport;
 
-  private Simulator(List<DatabaseFactory> factories, boolean cleanUps, boolean restores) {
+  private Simulator(
+      List<DatabaseFactory> factories,
+      boolean cleanUps,
+      boolean restores,
+      @Nullable Transport transport) {
+    this.transport = transport;
     this.restores = restores;
     this.factories = factories;
     this.cleanUps = cleanUps;
@@ -40,17 +47,22 @@ public final class Simulator {
     if (factories.isEmpty()) {
       throw new IllegalArgumentException("A simulator needs at least one database factory.");
     }
-    return new Simulator(List.copyOf(factories), false, false);
+    return new Simulator(List.copyOf(factories), false, false, null);
   }
 
   /** Lets replicas forget their deletes at random moments, so that others become outdated. */
   public Simulator withCleanUps() {
-    return new Simulator(factories, true, restores);
+    return new Simulator(factories, true, restores, transport);
   }
 
   /** Lets replicas go back to backups, and become copies of each other. */
   public Simulator withRestores() {
-    return new Simulator(factories, cleanUps, true);
+    return new Simulator(factories, cleanUps, true, transport);
+  }
+
+  /** Makes every history a star, whose members reach the hub over a transport. */
+  public Simulator inAStarOver(Transport transport) {
+    return new Simulator(factories, cleanUps, restores, transport);
   }
 
   /**
@@ -62,7 +74,7 @@ public final class Simulator {
   public Map<Event, Long> run(long firstSeed, int histories) {
     Map<Event, Long> counts = new EnumMap<>(Event.class);
     for (long seed = firstSeed; seed < firstSeed + histories; seed++) {
-      Outcome outcome = Outcome.of(generate(seed), factories);
+      Outcome outcome = Outcome.of(generate(seed), factories, transport);
       if (outcome.failure() != null) {
         Outcome shrunk = shrink(outcome);
         throw new AssertionError("Seed " + seed + ": " + shrunk, shrunk.failure());
@@ -79,7 +91,7 @@ public final class Simulator {
    * @throws AssertionError if it breaks a promise
    */
   public Map<Event, Long> replay(String history) {
-    Outcome outcome = Outcome.of(History.parse(history), factories);
+    Outcome outcome = Outcome.of(History.parse(history), factories, transport);
     if (outcome.failure() != null) {
       throw new AssertionError(outcome.toString(), outcome.failure());
     }
@@ -94,10 +106,15 @@ public final class Simulator {
         () ->
             drawn.add(
                 Histories.histories(factories.size(), cleanUps, restores)
+                    .filter(this::suitsTransport)
                     .generator(GENERATOR_SIZE)
                     .next(random)
                     .value()));
     return drawn.get(0);
+  }
+
+  private boolean suitsTransport(History history) {
+    return transport == null || history.setup().topology() == Topology.STAR;
   }
 
   private Outcome shrink(Outcome first) {
@@ -105,8 +122,10 @@ public final class Simulator {
     Shrinker.shrink(
         first.history(),
         history -> {
-          for (int i = 0; i < TRIES_WHILE_SHRINKING && history.replicas().size() > 1; i++) {
-            Outcome outcome = Outcome.of(history, factories);
+          for (int i = 0;
+              i < TRIES_WHILE_SHRINKING && history.replicas().size() > 1 && suitsTransport(history);
+              i++) {
+            Outcome outcome = Outcome.of(history, factories, transport);
             if (outcome.failsLike(first)) {
               return failures.add(outcome);
             }

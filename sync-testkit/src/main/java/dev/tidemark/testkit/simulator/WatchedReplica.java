@@ -57,6 +57,12 @@ record WatchedReplica(Node node, Replica target, Meeting meeting) implements Rep
   }
 
   @Override
+  public ReplicaState greet(
+      Scope scope, @Nullable ReplicaId peer, @Nullable Mark remembered, Deadline deadline) {
+    return target.greet(scope, peer, remembered, deadline);
+  }
+
+  @Override
   public List<String> check(Scope scope, Additions missing) {
     return target.check(scope, missing);
   }

@@ -1,6 +1,7 @@
 package dev.tidemark.testkit.simulator;
 
 import dev.tidemark.api.SyncDirection;
+import dev.tidemark.api.SyncProvider;
 import dev.tidemark.api.SyncResult;
 import dev.tidemark.testkit.DatabaseFactory;
 import java.time.Duration;
@@ -14,6 +15,7 @@ final class World implements AutoCloseable {
   private static final int FILLED_ROWS = 3;
 
   private final Line.Setup setup;
+  private final Connections connections;
   private final Oracle oracle;
   private final Trace trace;
   private final List<Node> nodes = new ArrayList<>();
@@ -21,8 +23,9 @@ final class World implements AutoCloseable {
   private final Accidents accidents;
   private int values;
 
-  World(Line.Setup setup, Oracle oracle, Trace trace) {
+  World(Line.Setup setup, Connections connections, Oracle oracle, Trace trace) {
     this.setup = setup;
+    this.connections = connections;
     this.oracle = oracle;
     this.trace = trace;
     this.accidents = new Accidents(nodes, setup.topology(), oracle, trace);
@@ -38,6 +41,10 @@ final class World implements AutoCloseable {
 
   Node node(int number) {
     return nodes.get(number);
+  }
+
+  SyncProvider remoteOf(Line.Sync sync) {
+    return connections.to(node(sync.remote()), sync.local());
   }
 
   boolean links(int local, int remote) {
@@ -86,8 +93,9 @@ final class World implements AutoCloseable {
     } else if (step instanceof Line.BackUp backUp && backUp.at() < nodes.size()) {
       accidents.backUp(node(backUp.at()));
     } else if (step instanceof Line.Restore restore && restore.at() < nodes.size()) {
-      accidents.restore(restore);
+      connections.adapt(restore).ifPresent(accidents::restore);
     } else if (step instanceof Line.Restart restart && restart.at() < nodes.size()) {
+      connections.close();
       node(restart.at()).restart();
     } else if (step instanceof Line.Sync sync) {
       sync(sync);
@@ -148,6 +156,7 @@ final class World implements AutoCloseable {
 
   @Override
   public void close() {
+    connections.close();
     accidents.close();
     nodes.forEach(Node::close);
   }

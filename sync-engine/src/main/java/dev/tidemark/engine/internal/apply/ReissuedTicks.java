@@ -35,6 +35,11 @@ public record ReissuedTicks(Knowledge notes) {
     return new ReissuedTicks(notes);
   }
 
+  /** Returns the replicas of which a note under this id could speak. */
+  public static List<ReplicaId> subjectsOf(ReplicaId note) {
+    return List.of(lowerEnd(note), upperEnd(note));
+  }
+
   public boolean contains(Dot dot) {
     return notes.size() > 0
         && dot.tick() <= notes.tickOf(upperEnd(dot.replica())) - NOTE

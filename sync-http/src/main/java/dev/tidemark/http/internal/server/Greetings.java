@@ -26,10 +26,12 @@ final class Greetings {
   static Answer.Standing greet(Visit visit, Call.Greet call) {
     ReplicaId peer = call.peer();
     // A copy of the hub is only to learn that it is one, and take another identity.
-    if (peer != null && !visit.replica().identity().equals(Optional.of(peer))) {
-      visit.requireOwn(peer);
-    }
+    Optional<ReplicaId> member =
+        Optional.ofNullable(peer).filter(id -> !visit.replica().identity().equals(Optional.of(id)));
+    member.ifPresent(visit::requireOwn);
     ReplicaState state = visit.state(peer);
+    member.ifPresent(visit::requireOwn); // The state may have shown a restore, with other owners.
+
     Mark now = state.mark();
     Mark remembered = call.remembered();
     if (now != null

@@ -12,6 +12,7 @@ import dev.tidemark.api.protocol.Mandate;
 import dev.tidemark.api.protocol.ReplicaState;
 import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.api.schema.TableName;
+import dev.tidemark.engine.internal.apply.ReissuedTicks;
 import dev.tidemark.engine.internal.codec.Vectors;
 import dev.tidemark.http.internal.message.Call;
 import java.util.ArrayList;
@@ -89,12 +90,20 @@ final class Vouching {
             Vectors.map(
                 sent,
                 dot ->
-                    dot.isKnownTo(known)
-                            || (isOrdinary(dot.tick())
-                                && verdicts.computeIfAbsent(dot.replica(), this::judge)
-                                    == Verdict.OWN)
+                    dot.isKnownTo(known) || isCallersToSay(dot)
                         ? dot.tick()
                         : known.tickOf(dot.replica())));
+  }
+
+  /** Without a restored member's notes, the writes under its reissued ticks would pass for seen. */
+  private boolean isCallersToSay(Dot dot) {
+    return (isOrdinary(dot.tick())
+            || ReissuedTicks.subjectsOf(dot.replica()).stream().allMatch(this::isOwn))
+        && isOwn(dot.replica());
+  }
+
+  private boolean isOwn(ReplicaId replica) {
+    return verdicts.computeIfAbsent(replica, this::judge) == Verdict.OWN;
   }
 
   private Verdict judge(ReplicaId replica) {
