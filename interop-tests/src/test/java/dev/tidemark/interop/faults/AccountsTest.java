@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidemark.h2.H2SyncProvider;
 import dev.tidemark.testkit.TestDatabase;
 import dev.tidemark.testkit.faults.Replicas;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -67,12 +68,32 @@ class AccountsTest {
     assertThatThrownBy(this::audit).hasMessageContaining("not kept by their source");
   }
 
+  @Test
+  void aForgottenWriteExplainsAnotherOnlyIfItLeftATrace() {
+    replicas
+        .hub()
+        .execute(
+            "INSERT INTO customer VALUES (9000, 0, 9002, 9000)",
+            "INSERT INTO journal VALUES (9000, 9000, 0, 0)");
+    Accounts accounts = collect();
+    Write unseen = new Write(9001, 9000, 9000, false);
+    Write present = new Write(9002, 9000, 9000, false);
+
+    assertThatThrownBy(() -> accounts.assertNothingIsLost(replicas.hub(), List.of(unseen)))
+        .hasMessageContaining("writes that were lost");
+    accounts.assertNothingIsLost(replicas.hub(), List.of(present));
+  }
+
   private void audit() {
+    collect().assertNothingIsLost(replicas.hub());
+  }
+
+  private Accounts collect() {
     replicas.syncAll(Clerk.SCOPE);
     replicas.syncAll(Clerk.SCOPE);
     assertThatReplicas(replicas.all()).haveConverged(Clerk.SCOPE);
     Accounts accounts = new Accounts();
     replicas.all().forEach(accounts::collect);
-    accounts.assertNothingIsLost(replicas.hub());
+    return accounts;
   }
 }

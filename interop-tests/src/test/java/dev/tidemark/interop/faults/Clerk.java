@@ -7,6 +7,7 @@ import dev.tidemark.testkit.TestDatabase;
 import dev.tidemark.testkit.Transaction;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
 
@@ -37,10 +38,18 @@ record Clerk(TestDatabase database, IntSupplier tokens, IntUnaryOperator tenant,
 
   /** Makes one transaction. It may lose a race with a sync, or its database, as any host's may. */
   void write() {
+    write(transaction -> {});
+  }
+
+  void write(Consumer<Transaction> beforeCommit) {
     try {
       List<Object> parents = database.column("SELECT id FROM customer");
       List<Object> children = database.column("SELECT id FROM orders");
-      database.inTransaction(transaction -> write(transaction, parents, children));
+      database.inTransaction(
+          transaction -> {
+            write(transaction, parents, children);
+            beforeCommit.accept(transaction);
+          });
     } catch (SqlFailure e) {
       // The journal tells whether it was kept.
     }

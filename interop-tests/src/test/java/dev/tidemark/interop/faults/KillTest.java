@@ -44,6 +44,7 @@ class KillTest {
         Instant.now().plusSeconds(Integer.getInteger("tidemark.seconds", Integer.MAX_VALUE));
     int kill = 0;
     int duringASync = 0;
+    List<Write> attempts;
     try (PostgresServer postgres = PostgresServer.startCluster(false)) {
       createDatabases(postgres);
       String endpoint = freeAddress();
@@ -72,8 +73,10 @@ class KillTest {
         for (NodeProcess member : List.of(h2, sqlite)) {
           awaitSomePointOfASync(member);
         }
+        h2.kill();
+        attempts = h2.attempts();
       }
-      System.out.printf("%s kills, %s during a sync, %s%n", kill, duringASync, audit());
+      System.out.printf("%s kills, %s during a sync, %s%n", kill, duringASync, audit(attempts));
     }
     assertThat(duringASync).as("kills during a sync").isGreaterThan(kill / 3);
   }
@@ -129,7 +132,7 @@ class KillTest {
     TimeUnit.NANOSECONDS.sleep(ThreadLocalRandom.current().nextLong(length));
   }
 
-  private Accounts audit() {
+  private Accounts audit(List<Write> attemptsAtH2) {
     try (TestDatabase hub = Node.open(Kind.POSTGRES, urls.get(Kind.POSTGRES));
         TestDatabase h2 = Node.open(Kind.H2, urls.get(Kind.H2));
         TestDatabase sqlite = Node.open(Kind.SQLITE, urls.get(Kind.SQLITE))) {
@@ -140,7 +143,7 @@ class KillTest {
       assertThatReplicas(hub, h2, sqlite).haveConverged(Clerk.SCOPE);
       Accounts accounts = new Accounts();
       List.of(hub, h2, sqlite).forEach(accounts::collect);
-      accounts.assertNothingIsLost(hub);
+      accounts.assertNothingIsLost(hub, attemptsAtH2);
       return accounts;
     }
   }

@@ -21,6 +21,7 @@ final class Node {
   static final String SYNCED = "synced";
   static final String FAILED = "failed";
   static final String STARTED = "started";
+  static final String WRITING = "writing ";
 
   private Node() {}
 
@@ -29,7 +30,8 @@ final class Node {
     AtomicInteger tokens = new AtomicInteger(Integer.parseInt(arguments[0]));
     Kind kind = Kind.valueOf(arguments[1]);
     TestDatabase database = open(kind, arguments[2]);
-    repeat(120, new Clerk(database, tokens::incrementAndGet, tenant -> tenant, 30)::write);
+    Clerk clerk = new Clerk(database, tokens::incrementAndGet, tenant -> tenant, 30);
+    repeat(120, kind == Kind.H2 ? () -> writeAloud(clerk, tokens.get()) : clerk::write);
     repeat(20_000, () -> database.provider().cleanUp(Duration.ofSeconds(10)));
     if (kind == Kind.POSTGRES) {
       Endpoints.serve(database.provider(), Clerk.SCOPE, URI.create(arguments[3]).getPort());
@@ -42,6 +44,15 @@ final class Node {
     System.out.println(STARTED);
     System.in.readAllBytes();
     System.exit(0);
+  }
+
+  /** After a kill, H2 may go back past commits that it had flushed, and so past its journal. */
+  private static void writeAloud(Clerk clerk, int lastToken) {
+    clerk.write(
+        transaction ->
+            transaction
+                .query("SELECT * FROM journal WHERE token > ?", lastToken)
+                .forEach(row -> System.out.println(WRITING + Write.of(row).text())));
   }
 
   static TestDatabase open(Kind kind, String url) {

@@ -9,9 +9,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,10 +26,12 @@ final class NodeProcess implements AutoCloseable {
   private final String classPath;
   private final Path archive;
   private final List<String> arguments;
+  private final Queue<Write> attempts = new ConcurrentLinkedQueue<>();
   private BlockingQueue<String> lines;
   private volatile String lastLine = "";
   private CompletableFuture<String> ready;
   private Process process;
+  private Thread reader;
 
   NodeProcess(String classPath, Path folder, Kind kind, String url, String hub) {
     this.classPath = classPath;
@@ -50,7 +54,7 @@ final class NodeProcess implements AutoCloseable {
     Process started = new ProcessBuilder(command).redirectErrorStream(true).start();
     BlockingQueue<String> its = new LinkedBlockingQueue<>();
     CompletableFuture<String> itsStart = new CompletableFuture<>();
-    Thread reader =
+    reader =
         new Thread(
             () ->
                 started
@@ -61,8 +65,12 @@ final class NodeProcess implements AutoCloseable {
                           if (line.equals(Node.STARTED)) {
                             itsStart.complete(line);
                           }
-                          lastLine = line;
-                          its.add(line);
+                          if (line.startsWith(Node.WRITING)) {
+                            attempts.add(Write.parse(line.substring(Node.WRITING.length())));
+                          } else {
+                            lastLine = line;
+                            its.add(line);
+                          }
                         }));
     reader.setDaemon(true);
     reader.start();
@@ -93,6 +101,11 @@ final class NodeProcess implements AutoCloseable {
     }
   }
 
+  /** Returns the writes that it was about to commit, in all its launches and in their order. */
+  List<Write> attempts() {
+    return List.copyOf(attempts);
+  }
+
   boolean isSyncing() {
     return lastLine.equals(Node.SYNCING);
   }
@@ -101,6 +114,7 @@ final class NodeProcess implements AutoCloseable {
     assertThat(process.isAlive()).as(() -> "it died by itself: " + lines).isTrue();
     process.toHandle().destroyForcibly();
     process.waitFor();
+    reader.join();
   }
 
   /** Lets it exit, which writes the archive. */
