@@ -34,4 +34,25 @@ class SimulatorOverHttpTest {
     System.out.println(counts);
     assertThat(counts).containsEntry(Event.HISTORY, (long) histories);
   }
+
+  @Test
+  void rowUnderATickThatTheHubCannotVouchForComesToRest() {
+    String history =
+        """
+        Setup topology=STAR
+        Replica start=FILLED
+        Replica
+        Replica
+        Replica
+        Replica
+        BackUp
+        Write during=2
+        Sync local=1
+        Sync local=4
+        Sync local=3
+        Restore
+        """;
+
+    assertThat(SIMULATOR.replay(history)).containsKey(Event.RESTORE);
+  }
 }

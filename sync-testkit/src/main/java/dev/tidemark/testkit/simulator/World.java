@@ -91,6 +91,7 @@ final class World implements AutoCloseable {
     } else if (step instanceof Line.CleanUp cleanUp && cleanUp.at() < nodes.size()) {
       cleanUp(node(cleanUp.at()));
     } else if (step instanceof Line.BackUp backUp && backUp.at() < nodes.size()) {
+      connections.noteBackUp(backUp.at());
       accidents.backUp(node(backUp.at()));
     } else if (step instanceof Line.Restore restore && restore.at() < nodes.size()) {
       connections.adapt(restore).ifPresent(accidents::restore);

@@ -43,10 +43,19 @@ final class Claims {
                             dot.tick(),
                             Math.max(known.tickOf(dot.replica()), ofRow.tickOf(dot.replica()))));
         if (!believed.equals(sent.vector())) {
-          incoming.restate(asWriteOf(mandate.source(), sent, believed));
+          // As a write, the held row would go back to the source, and return with the same claim.
+          incoming.restate(
+              held != null && ofRow.covers(believed) && isAsHeld(plan, incoming)
+                  ? held
+                  : asWriteOf(mandate.source(), sent, believed));
         }
       }
     }
+  }
+
+  private static boolean isAsHeld(RowPlan plan, Incoming incoming) {
+    Fitting.keepFinerValues(plan, incoming);
+    return plan.problem == null && plan.table.sameContent(plan.before, plan.after);
   }
 
   private static Version asWriteOf(Dot source, Version sent, Knowledge believed) {

@@ -39,8 +39,8 @@ final class Decider {
   void decide(List<RowPlan> plans, boolean lastChance) throws SQLException {
     List<RowPlan> possible = plans.stream().filter(Fitting::keyFits).toList();
     HeldRows.load(work, table, possible, new RowBudget(possible.size())::spend);
-    Claims.limit(work, table, possible);
     plans.forEach(plan -> Fitting.restoreUnchanged(plan, requireNonNull(plan.incoming)));
+    Claims.limit(work, table, possible);
     Evictions evictions = new Evictions(work, table);
     blindInserts = BlindInserts.among(work, table, possible);
     for (RowPlan plan : Gate.admit(work, table, parkSecondRows(possible), lastChance)) {
