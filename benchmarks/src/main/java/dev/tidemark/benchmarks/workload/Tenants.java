@@ -28,6 +28,7 @@ import java.util.function.IntFunction;
  */
 public record Tenants(int rows, int tenants, int changes, int repeats) {
   private static final int OWN_CHANGES = 5;
+  private static final int WARM_UP_CHANGES = 1000;
   private static final int WARM_UPS_PER_REPEAT = 20;
   private static final Scope SCOPE =
       Scope.builder("tenants")
@@ -57,20 +58,28 @@ public record Tenants(int rows, int tenants, int changes, int repeats) {
       Run run = new Run(product, atHub, atMember, SyncOrchestrator.between(member, hub));
       run.fill();
       for (int i = 0; i < WARM_UPS_PER_REPEAT * repeats; i++) {
+        // The way through many changes needs its warm-up too.
+        if (i % 2 == 1) {
+          run.changeOthers(Math.min(changes, WARM_UP_CHANGES));
+          seal(neighbour, hub);
+        }
         run.ownSync(false);
       }
       List<Double> alone = new ArrayList<>();
       List<Double> amongOthers = new ArrayList<>();
       while (alone.size() < repeats) {
         alone.add(run.ownSync(true));
-        run.changeOthers();
-        SyncOrchestrator.between(neighbour, hub)
-            .synchronize(SCOPE.withParameter("own", 1)); // Seals.
+        run.changeOthers(changes);
+        seal(neighbour, hub);
         amongOthers.add(run.ownSync(true));
       }
       run.check();
       return new Times(new Figures(alone), new Figures(amongOthers));
     }
+  }
+
+  private static void seal(SyncProvider neighbour, SyncProvider hub) {
+    SyncOrchestrator.between(neighbour, hub).synchronize(SCOPE.withParameter("own", 1));
   }
 
   /** Row {@code n} of either table is tenant {@code n % tenants}'s, and the member is tenant 0. */
@@ -128,7 +137,7 @@ public record Tenants(int rows, int tenants, int changes, int repeats) {
           .value();
     }
 
-    void changeOthers() throws SQLException {
+    void changeOthers(int changes) throws SQLException {
       update(hub, "customer", changes / 10, i -> anothers(customers));
       update(hub, "orders", changes - changes / 10, i -> anothers(orders));
     }

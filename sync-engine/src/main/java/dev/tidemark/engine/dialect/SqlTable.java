@@ -11,11 +11,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jooq.Condition;
 import org.jooq.Field;
@@ -33,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 public class SqlTable {
   /** The alias of the table in queries. */
   protected static final String ALIAS = "t";
+
+  private static final int RANGES_AT_ONCE = 32;
 
   private final Dialect dialect;
   private final TableSchema schema;
@@ -149,8 +153,48 @@ public class SqlTable {
     return page;
   }
 
+  /**
+   * Visits the rows that have any of some values in an index's first column, and more than a bound
+   * in its second.
+   */
+  public final void matchAbove(
+      Connection connection,
+      List<String> index,
+      List<?> firsts,
+      Object bound,
+      Consumer<@Nullable Object[]> visitor)
+      throws SQLException {
+    IndexRange range = new IndexRange(index, List.of(firsts.get(0), bound), null);
+    for (int from = 0; from < firsts.size(); ) {
+      // A union, since not every planner seeks by both columns for a list of values.
+      int size = Math.min(RANGES_AT_ONCE, Integer.highestOneBit(firsts.size() - from));
+      String sql =
+          sql(
+              List.of("above", index, size),
+              () ->
+                  String.join(
+                      " union all ",
+                      Collections.nCopies(size, syntax().render(selectUnordered(range)))));
+      try (PreparedStatement statement = connection.prepareStatement(sql)) {
+        for (int next = 1, end = from + size; from < end; from++) {
+          next = layout(index).bind(statement, next, new Object[] {firsts.get(from), bound});
+        }
+        try (ResultSet rows = statement.executeQuery()) {
+          while (rows.next()) {
+            visitor.accept(all.read(rows, 1));
+          }
+        }
+      }
+    }
+  }
+
   /** Returns the query of a range, which binds its start and then its end. */
   protected final Select<?> selectRange(IndexRange range) {
+    return selectUnordered(range)
+        .orderBy(range.columns().stream().map(column -> Syntax.field(ALIAS, column)).toList());
+  }
+
+  private org.jooq.SelectConditionStep<?> selectUnordered(IndexRange range) {
     Layout order = layout(range.columns());
     int last = range.start().size() - 1;
     List<Condition> bounds = new ArrayList<>();
@@ -161,9 +205,7 @@ public class SqlTable {
     if (range.end() != null) {
       bounds.add(order.fields().get(0).le(order.placeholders().get(0)));
     }
-    return selectAll()
-        .and(DSL.and(bounds))
-        .orderBy(range.columns().stream().map(column -> Syntax.field(ALIAS, column)).toList());
+    return selectAll().and(DSL.and(bounds));
   }
 
   /** Inserts rows, in their order, with the values given for identity columns. */

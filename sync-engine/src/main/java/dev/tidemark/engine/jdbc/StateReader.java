@@ -62,6 +62,7 @@ final class StateReader {
         view.capturing() && !view.tables().isEmpty()
             ? database.dialect().logsWithEntries(connection, view.logs())
             : new BitSet();
+    unsealed.stream().mapToObj(view.tables()::get).forEach(database::noteUnsealed);
     Ledger ledger = database.ledgers().read(connection, known).orElse(null);
     if (ledger != null && ledger.revision() != cachedRevision) {
       // No entry of an earlier revision is asked for again, and they would fill megabytes.

@@ -64,7 +64,7 @@ final class Snapshot implements AutoCloseable {
       throws SQLException {
     Snapshot snapshot = new Snapshot(database, schema);
     try {
-      if (!snapshot.openWithoutLock(tables, sharesBaseline)) {
+      if (database.takeUnsealed(tables) || !snapshot.openWithoutLock(tables, sharesBaseline)) {
         int round = 1;
         while (!snapshot.openAndSeal(tables, sharesBaseline, round++ == MAX_ROUNDS, deadline)) {
           snapshot.close();

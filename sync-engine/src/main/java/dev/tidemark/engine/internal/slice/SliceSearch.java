@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the rows of a slice, and those that may have changed, entered or left it. */
 public final class SliceSearch {
   // Up to this many changes are all looked at. Past it, the member's own are found by their tags.
-  private static final int FEW_CHANGES = 512;
+  private static final int FEW_CHANGES = 128;
 
   private final Connection connection;
   private final Past past;

@@ -1,5 +1,7 @@
 package dev.tidemark.engine.internal.store;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.tidemark.api.StoreException;
 import dev.tidemark.api.SyncBusyException;
 import dev.tidemark.api.SyncException;
@@ -13,7 +15,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Clock;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +31,7 @@ public final class Database {
   private final Ledgers ledgers;
   // Syncs in this process queue here, rather than on the row lock with a connection each.
   private final Semaphore turn = new Semaphore(1, true);
+  private final Set<Integer> seenUnsealed = ConcurrentHashMap.newKeySet();
   private volatile @Nullable KnownSchema schema;
   volatile long lastLockedAt = System.nanoTime();
 
@@ -82,6 +88,16 @@ public final class Database {
 
   public KnownSchema schema() {
     return peek("read the catalog", this::schema);
+  }
+
+  /** Notes that a table's log had entries, so that the next read need not try without the lock. */
+  public void noteUnsealed(TrackedTable table) {
+    seenUnsealed.add(table.id());
+  }
+
+  /** Returns whether that was noted of any of the tables, and forgets it. */
+  public boolean takeUnsealed(List<TrackedTable> tables) {
+    return seenUnsealed.removeAll(tables.stream().map(TrackedTable::id).collect(toSet()));
   }
 
   public void forgetSchema() {

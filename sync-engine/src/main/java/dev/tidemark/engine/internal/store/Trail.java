@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Trail {
   private static final int PAGE = 4096;
-  private static final int MOST_RANGES = 8;
+
   private static final int MOST_DEPARTURES = 64;
 
   private final SqlTable trail;
@@ -58,23 +57,17 @@ public final class Trail {
   public Set<RowKey> keys(Connection connection, TrackedTable table, Set<Long> tags, long afterTick)
       throws SQLException {
     Set<RowKey> keys = new HashSet<>();
-    Consumer<@Nullable Object[]> collect =
-        row -> {
-          if (Rows.number(row, 1) > afterTick && Rows.number(row, 3) == table.id()) {
-            keys.add(table.key(new Decoder(Rows.bytes(row, 4)).values()));
-          }
-        };
-    if (tags.size() > MOST_RANGES) {
-      List<@Nullable Object[]> probes =
-          tags.stream().<@Nullable Object[]>map(tag -> new Object[] {tag}).toList();
-      trail.match(connection, List.of("tag"), probes, false, (probe, row) -> collect.accept(row));
-      return keys;
-    }
-    for (long tag : tags) {
-      Pager pager = new Pager(trail, trail.schema().primaryKey(), List.of(tag, afterTick), tag);
-      while (!pager.isDone()) {
-        pager.next(connection, PAGE).forEach(collect);
-      }
+    if (!tags.isEmpty()) {
+      trail.matchAbove(
+          connection,
+          List.of("tag", "tick"),
+          List.copyOf(tags),
+          afterTick,
+          row -> {
+            if (Rows.number(row, 3) == table.id()) {
+              keys.add(table.key(new Decoder(Rows.bytes(row, 4)).values()));
+            }
+          });
     }
     return keys;
   }
