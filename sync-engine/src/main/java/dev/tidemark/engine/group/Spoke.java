@@ -9,6 +9,7 @@ import dev.tidemark.api.SyncResult;
 import dev.tidemark.api.TableResult;
 import dev.tidemark.engine.SyncOrchestrator;
 import dev.tidemark.engine.SyncOutlook;
+import dev.tidemark.engine.internal.codec.LogText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -111,7 +112,8 @@ final class Spoke {
   MemberResult result() {
     if (failure != null) {
       // Its message may quote a row.
-      LOG.warn("Member {} failed with {}", member.name, failure.getClass().getSimpleName());
+      LOG.warn(
+          "Member {} failed with {}", LogText.of(member.name), failure.getClass().getSimpleName());
     }
     return new MemberResult(member.name, syncs, Optional.ofNullable(failure));
   }

@@ -23,6 +23,7 @@ import dev.tidemark.engine.internal.admin.Provisioner;
 import dev.tidemark.engine.internal.admin.Restores;
 import dev.tidemark.engine.internal.admin.Roster;
 import dev.tidemark.engine.internal.apply.ApplyPass;
+import dev.tidemark.engine.internal.codec.LogText;
 import dev.tidemark.engine.internal.read.Digests;
 import dev.tidemark.engine.internal.read.HeldKeys;
 import dev.tidemark.engine.internal.read.JdbcFeed;
@@ -121,9 +122,7 @@ final class JdbcReplica implements Replica {
       if (e.isTransient()) {
         throw e;
       }
-      LOG.warn(
-          "A table gets no ranges of generated keys. {}",
-          String.valueOf(e.getMessage()).replaceAll("\\p{Cntrl}", "?"));
+      LOG.warn("A table gets no ranges of generated keys. {}", LogText.of(e.getMessage()));
       withoutRanges.add(table);
       return Optional.empty();
     }

@@ -2,6 +2,7 @@ package dev.tidemark.engine.internal.apply;
 
 import dev.tidemark.api.Side;
 import dev.tidemark.api.TooManyFailuresException;
+import dev.tidemark.engine.internal.codec.LogText;
 import dev.tidemark.engine.internal.store.ParkedEntry;
 import dev.tidemark.engine.internal.store.Parking;
 import dev.tidemark.engine.internal.store.TableLedger;
@@ -62,8 +63,7 @@ final class FailureLimit {
     if (fresh == 0) {
       return;
     }
-    LOG.warn(
-        "Parked {} rows of table {}", fresh, table.name().toString().replaceAll("\\p{Cntrl}", "?"));
+    LOG.warn("Parked {} rows of table {}", fresh, LogText.of(table.name()));
     for (Parking.Cursor entries = work.parking().entries(table.tracked); entries.hasNext(); ) {
       Parking.Writer writer = work.parking().writer(work.tx(), table.tracked);
       List<ParkedEntry> failed =

@@ -8,6 +8,7 @@ import dev.tidemark.api.SyncException;
 import dev.tidemark.api.TooManyFailuresException;
 import dev.tidemark.api.protocol.IdentityTakenException;
 import dev.tidemark.api.protocol.ValueNeededException;
+import dev.tidemark.engine.internal.codec.LogText;
 import dev.tidemark.engine.internal.wire.DamagedDataException;
 import dev.tidemark.http.internal.message.Failure;
 import dev.tidemark.http.internal.message.Failure.Kind;
@@ -59,7 +60,7 @@ public final class Failures {
     StackTraceElement[] stack = failure.getStackTrace();
     LOG.warn(
         "{} ({}, at {}). SyncEndpoint.Builder.onFailure gives the whole exception.",
-        summary(failure).replaceAll("\\p{Cntrl}", "?"),
+        LogText.of(summary(failure)),
         failure.getCause() instanceof SQLException sql
             ? "SQLSTATE " + sql.getSQLState() + ", error " + sql.getErrorCode()
             : failure.getClass().getName(),

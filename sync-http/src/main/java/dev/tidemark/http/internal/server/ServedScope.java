@@ -14,6 +14,7 @@ import dev.tidemark.api.protocol.Mark;
 import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.protocol.ReplicaState;
 import dev.tidemark.api.protocol.ScopeSchema;
+import dev.tidemark.engine.internal.codec.LogText;
 import dev.tidemark.http.Caller;
 import dev.tidemark.http.internal.Parameters;
 import java.time.Duration;
@@ -172,8 +173,8 @@ public final class ServedScope {
     if (!added.isEmpty() && !added.equals(heldBack)) {
       LOG.warn(
           "Scope {} is served without {}, added since. To serve them, call the endpoint's publishSchema.",
-          declared.name(),
-          added.toString().replaceAll("\\p{Cntrl}", "?"));
+          LogText.of(declared.name()),
+          LogText.of(added));
     }
     heldBack = added;
     List<String> renames = publication.possibleRenamesIn(found);
