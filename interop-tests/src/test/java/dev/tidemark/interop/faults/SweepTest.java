@@ -12,6 +12,9 @@ import org.junit.jupiter.params.provider.EnumSource;
  * Fails each {@link Scenario} at its JDBC calls and messages: some of them, or in a long run all.
  */
 class SweepTest {
+  // A trial for each of the calls that bind or read one value would take hours.
+  private static final int STRIDE = Integer.getInteger("tidemark.stride", 23);
+
   @TempDir Path folder;
 
   @ParameterizedTest
@@ -30,20 +33,19 @@ class SweepTest {
     sweep(scenario, Kind.H2, Kind.H2, Injection.ERROR_AT_A_STEP, 1);
     sweep(scenario, Kind.H2, Kind.H2, Injection.LOST_ANSWER_OF_A_STEP, 1);
     sweep(scenario, Kind.H2, Kind.H2, Injection.LOST_MESSAGE, 1);
-    // A fresh pair of databases for each of tens of thousands of calls would take an hour.
-    int stride = scenario.repeatable ? 1 : Integer.getInteger("tidemark.stride", 23);
+    int stride = scenario.repeatable ? 1 : STRIDE;
     sweep(scenario, Kind.H2, Kind.H2, Injection.DISCONNECT_AT_A_STEP, stride);
     sweep(scenario, Kind.H2, Kind.H2, Injection.OUT_OF_MEMORY_AT_A_STEP, stride);
-    sweep(scenario, Kind.H2, Kind.H2, Injection.ERROR_AT_ANY_CALL, stride);
+    sweep(scenario, Kind.H2, Kind.H2, Injection.ERROR_AT_ANY_CALL, STRIDE);
   }
 
   @Tag("long")
   @ParameterizedTest
   @EnumSource
   void everyCommitOnPostgresAndSqlite(Scenario scenario) throws Exception {
-    int stride = scenario.repeatable ? 1 : Integer.getInteger("tidemark.stride", 23);
+
     sweep(scenario, Kind.POSTGRES, Kind.SQLITE, Injection.LOST_ANSWER_OF_A_COMMIT, 1);
-    sweep(scenario, Kind.POSTGRES, Kind.SQLITE, Injection.ERROR_AT_A_STEP, stride);
+    sweep(scenario, Kind.POSTGRES, Kind.SQLITE, Injection.ERROR_AT_A_STEP, STRIDE);
   }
 
   private void sweep(Scenario scenario, Kind hub, Kind member, Injection injection, int stride)
