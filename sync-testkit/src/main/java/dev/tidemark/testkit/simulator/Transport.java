@@ -2,7 +2,7 @@ package dev.tidemark.testkit.simulator;
 
 import dev.tidemark.api.SyncProvider;
 
-/** The way by which the members of a simulated star reach their hub. */
+/** The way by which simulated members reach their hub. */
 @FunctionalInterface
 public interface Transport {
   /** Returns the hub as one member sees it. Closing that must leave the hub's provider open. */

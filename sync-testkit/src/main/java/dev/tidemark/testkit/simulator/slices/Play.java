@@ -9,18 +9,22 @@ import dev.tidemark.api.ParkedRow;
 import dev.tidemark.api.Row;
 import dev.tidemark.api.StoreException;
 import dev.tidemark.api.SyncDirection;
+import dev.tidemark.api.SyncProvider;
 import dev.tidemark.api.protocol.Batch;
 import dev.tidemark.engine.SyncOrchestrator;
 import dev.tidemark.testkit.DatabaseFactory;
 import dev.tidemark.testkit.FaultyLink;
+import dev.tidemark.testkit.simulator.Transport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One history, played on real databases and then judged. */
 final class Play implements AutoCloseable {
@@ -31,14 +35,17 @@ final class Play implements AutoCloseable {
   final List<LoggedConflict> logged = new ArrayList<>();
 
   private final Script script;
+  private final @Nullable Transport transport;
+  private final Map<Integer, SyncProvider> connections = new HashMap<>();
   private final List<Site> sites = new ArrayList<>();
   private final Books books = new Books();
   private final Writer writer = new Writer(books, trace::add);
   private final Tap tap = new Tap(sites);
   private final AtomicLong crossed = new AtomicLong();
 
-  Play(Script script) {
+  Play(Script script, @Nullable Transport transport) {
     this.script = script;
+    this.transport = transport;
   }
 
   void run(List<DatabaseFactory> factories) {
@@ -79,7 +86,7 @@ final class Play implements AutoCloseable {
     Site member = sites.get(sync.node());
     Site parent = requireNonNull(member.parent);
     trace.add("%s: sync %s %s %s".formatted(member, sync.direction(), sync.mode(), sync.fault()));
-    FaultyLink link = FaultyLink.to(parent.database.provider()).tap(batch -> hear(member, batch));
+    FaultyLink link = FaultyLink.to(reach(parent, sync.node())).tap(batch -> hear(member, batch));
     switch (sync.fault()) {
       case NONE -> {}
       case CUT_BETWEEN_BATCHES -> link.failAfterBatches(sync.batches());
@@ -115,6 +122,13 @@ final class Play implements AutoCloseable {
     tap.look(member);
     tap.look(parent);
     tap.check();
+  }
+
+  private SyncProvider reach(Site parent, int member) {
+    SyncProvider provider = parent.database.provider();
+    return transport == null
+        ? provider
+        : connections.computeIfAbsent(member, unused -> transport.connect(provider, member));
   }
 
   private void hear(Site member, Batch batch) {
@@ -165,6 +179,7 @@ final class Play implements AutoCloseable {
 
   @Override
   public void close() {
+    connections.values().forEach(SyncProvider::close);
     sites.forEach(site -> site.database.close());
   }
 }

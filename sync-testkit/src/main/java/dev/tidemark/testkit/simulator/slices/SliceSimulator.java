@@ -2,6 +2,7 @@ package dev.tidemark.testkit.simulator.slices;
 
 import dev.tidemark.api.ConflictKind;
 import dev.tidemark.testkit.DatabaseFactory;
+import dev.tidemark.testkit.simulator.Transport;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -22,9 +23,11 @@ import org.opentest4j.TestAbortedException;
  */
 public final class SliceSimulator {
   private final List<DatabaseFactory> factories;
+  private final @Nullable Transport transport;
 
-  private SliceSimulator(List<DatabaseFactory> factories) {
+  private SliceSimulator(List<DatabaseFactory> factories, @Nullable Transport transport) {
     this.factories = factories;
+    this.transport = transport;
   }
 
   /** Returns a simulator whose replicas are made by these factories. */
@@ -32,7 +35,12 @@ public final class SliceSimulator {
     if (factories.isEmpty()) {
       throw new IllegalArgumentException("A simulator needs at least one database factory.");
     }
-    return new SliceSimulator(List.copyOf(factories));
+    return new SliceSimulator(List.copyOf(factories), null);
+  }
+
+  /** Has each member reach its parent over a transport. */
+  public SliceSimulator over(Transport transport) {
+    return new SliceSimulator(factories, transport);
   }
 
   /**
@@ -62,7 +70,7 @@ public final class SliceSimulator {
   }
 
   Result play(Script script) {
-    Play play = new Play(script);
+    Play play = new Play(script, transport);
     try (play) {
       play.run(factories);
       return new Result(script, play, null);
