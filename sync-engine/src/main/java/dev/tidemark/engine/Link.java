@@ -67,6 +67,17 @@ record Link(SyncPlan plan, End local, End remote, Set<TableName> withheld) {
         && !held.knowledge().join(held.forgotten()).covers(source.forgotten());
   }
 
+  /** Returns whether a member has missed removals that its parent cannot tell by Knowledge. */
+  boolean missesDroppedRows(Side receiver, TablePair pair) {
+    TableState held = table(receiver, pair);
+    TableState source = table(receiver.other(), pair);
+    return receiver == Side.LOCAL
+        && pair.share() != Share.FEWER_ROWS
+        && held.load() != TableState.Load.EMPTY
+        && (held.cursor() > 0 || source.cursor() > 0)
+        && held.cursor() < Math.min(source.droppedTick(), source.changedTick());
+  }
+
   /**
    * Returns whether a table needs more than its waiting changes: a load, a recovery or a backfill.
    */
@@ -77,6 +88,7 @@ record Link(SyncPlan plan, End local, End remote, Set<TableName> withheld) {
             side ->
                 table(side, pair).load() != TableState.Load.SYNCED
                     || isOutdated(side, pair)
+                    || missesDroppedRows(side, pair)
                     || Backfills.isDue(this, side, pair));
   }
 

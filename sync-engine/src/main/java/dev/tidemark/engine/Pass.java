@@ -1,15 +1,12 @@
 package dev.tidemark.engine;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.api.ConflictResolver;
-import dev.tidemark.api.RowDifference;
 import dev.tidemark.api.Side;
 import dev.tidemark.api.SyncDirection;
 import dev.tidemark.api.protocol.ApplyRequest;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Receipt;
-import dev.tidemark.api.protocol.RowChoice;
 import dev.tidemark.api.protocol.Share;
 import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.api.schema.TableName;
@@ -20,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One direction of a sync: whether there is anything to do, and the transfers that it takes. */
@@ -123,41 +119,9 @@ final class Pass {
   }
 
   Receipt run(Function<TablePair, ConflictResolver> resolvers, Predicate<TablePair> listsInserts) {
-    recall(
-        pairs.stream().filter(pair -> link.isOutdated(to, pair) && link.canCompare(pair)).toList());
+    new Recovery(link, to, settings, deadline).run(pairs);
     return new Transfer(link, to, pairs, ApplyRequest.Purpose.CHANGES, settings, deadline)
         .listingInserts(listsInserts)
         .run(resolvers);
-  }
-
-  /**
-   * Shows the source the rows that only an outdated receiver has. It learns again which of them it
-   * has deleted, and then sends those deletes like any others.
-   */
-  private void recall(List<TablePair> outdated) {
-    Map<String, TablePair> whole =
-        outdated.stream().collect(Collectors.toMap(TablePair::name, pair -> pair));
-    new Comparison(link, settings, deadline)
-        .run(
-            outdated.stream().map(TablePair::keysOnly).toList(),
-            (pair, found) -> {
-              List<List<Object>> extra =
-                  found.stream()
-                      .filter(row -> row.kind() == RowDifference.Kind.onlyAt(to))
-                      .map(Comparison.Difference::key)
-                      .toList();
-              if (!extra.isEmpty()) {
-                recall(requireNonNull(whole.get(pair.name())), extra);
-              }
-            });
-    outdated.stream()
-        .filter(pair -> link.table(to, pair).parkedRows() > 0)
-        .forEach(pair -> recall(pair, List.of()));
-  }
-
-  private void recall(TablePair pair, List<List<Object>> keys) {
-    new Transfer(link, from, List.of(pair), ApplyRequest.Purpose.RECALL, settings, deadline)
-        .choosing(new RowChoice.WithKeys(keys))
-        .run(unused -> settings.resolver);
   }
 }

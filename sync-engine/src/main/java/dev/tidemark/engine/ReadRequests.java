@@ -46,7 +46,7 @@ record ReadRequests(
             case CHANGES ->
                 link.refills(to, pair) ? ReadRequest.Wanted.REFILL : ReadRequest.Wanted.NEWS;
             case RECALL -> ReadRequest.Wanted.EVERY_ROW_AND_PARKED;
-            case BACKFILL, REPAIR -> ReadRequest.Wanted.EVERY_ROW;
+            case EVICT, BACKFILL, REPAIR -> ReadRequest.Wanted.EVERY_ROW;
           };
       tables.add(
           new ReadRequest.Table(
@@ -87,10 +87,15 @@ record ReadRequests(
 
   private Knowledge knowledge(TablePair pair) {
     TableState held = link.table(to, pair);
-    Knowledge offered = link.table(to.other(), pair).baseline();
-    // A parent that is a slice itself has no Knowledge to show that these rows came from it.
-    return pair.share() == Share.FEWER_ROWS && held.baseline().covers(offered)
-        ? held.knowledge().join(offered)
+    TableState source = link.table(to.other(), pair);
+    // A parent that is a child itself has no Knowledge to show that these rows came from it.
+    boolean cameFromIt =
+        pair.share() == Share.FEWER_ROWS
+            || (to == Side.REMOTE
+                && held.droppedTick() > 0
+                && source.load() == TableState.Load.SYNCED);
+    return cameFromIt && held.baseline().covers(source.baseline())
+        ? held.knowledge().join(source.baseline())
         : held.knowledge();
   }
 

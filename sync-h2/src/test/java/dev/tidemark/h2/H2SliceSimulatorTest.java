@@ -56,4 +56,20 @@ class H2SliceSimulatorTest {
         .containsKeys(
             ConflictKind.OUTSIDE_FILTER, ConflictKind.UPDATE_UPDATE, ConflictKind.UPDATE_DELETE);
   }
+
+  @ParameterizedTest(name = "{1}")
+  @CsvSource({
+    "81, a restored member lets go of a row whose eviction its parent has purged",
+    "278, a restored member does not bring back a row whose delete its parent has purged"
+  })
+  void rareRestoresKeepThePromises(long seed, String name) {
+    assertThatNoException().as(name).isThrownBy(() -> SIMULATOR.withRestores().run(seed, 1));
+  }
+
+  @Test
+  @Tag("long")
+  void restoredMemberEndsWithItsSlice() {
+    assertThat(SIMULATOR.withRestores().run(SEED, Integer.getInteger("tidemark.histories", 1000)))
+        .containsKey(ConflictKind.OUTSIDE_FILTER);
+  }
 }

@@ -24,7 +24,7 @@ class SimulatorOverHttpTest {
       (hub, member) -> BehindHttp.of(hub, Side.REMOTE, Caller.named("m" + member));
   static final Simulator SIMULATOR =
       Simulator.on(H2).inAStarOver(HTTP).withCleanUps().withRestores();
-  static final SliceSimulator SLICES = SliceSimulator.on(H2).over(HTTP);
+  static final SliceSimulator SLICES = SliceSimulator.on(H2).over(HTTP).withRestores();
 
   @Test
   void historiesKeepThePromises() {

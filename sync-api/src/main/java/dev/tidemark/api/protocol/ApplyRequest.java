@@ -59,6 +59,10 @@ public record ApplyRequest(
      * It holds the rows that only an outdated source has: delete again those that were forgotten.
      */
     RECALL,
+    /**
+     * It holds rows that the source had from here, and whose removal has been dropped: evict them.
+     */
+    EVICT,
     /** It holds every row: take from it the columns that have not been synced before. */
     BACKFILL,
     /**

@@ -18,6 +18,8 @@ import java.util.Set;
  * @param load how far it has been filled from other replicas
  * @param parkedRows how many incoming rows are parked
  * @param forgottenTick the last tick of which it has forgotten a delete or a move
+ * @param droppedTick the last tick of a purged removal that {@code forgotten} does not show, as at
+ *     a child, which has no Knowledge of the replicas above it
  * @param unsyncedColumns columns that earlier passes left out, so that its versions do not speak
  *     for them
  * @param ungatheredColumns those of them that it has not fetched from one of its members either;
@@ -41,6 +43,7 @@ public record TableState(
     Load load,
     long parkedRows,
     long forgottenTick,
+    long droppedTick,
     Set<String> unsyncedColumns,
     Set<String> ungatheredColumns,
     boolean columnsFromPeer,
@@ -66,6 +69,7 @@ public record TableState(
         0,
         false,
         load,
+        0,
         0,
         0,
         Set.of(),
@@ -96,6 +100,7 @@ public record TableState(
         load,
         parkedRows,
         forgottenTick,
+        droppedTick,
         unsyncedColumns,
         ungatheredColumns,
         columnsFromPeer,

@@ -29,6 +29,11 @@ public record Version(
     this(vector, origin, time, birth, kind, Map.of());
   }
 
+  /** Returns the version with which a replica tells a member to let go of a row. */
+  public static Version evicted(Dot now) {
+    return new Version(Knowledge.of(now.replica(), now.tick()), now, 0, null, Kind.EVICTED);
+  }
+
   /** Returns the version of the rows that nobody has written since their table was provisioned. */
   public static Version baseline(Knowledge vector) {
     Dot first = new Dot(vector.replicaAt(0), vector.tickAt(0));

@@ -127,6 +127,7 @@ final class StateReader {
               load,
               entry.parkedRows(),
               entry.forgottenTick,
+              entry.droppedTick,
               table.columnsBesides(entry.syncedColumns),
               entry.ungathered(table, peer, reader),
               peerId != null && peerId.equals(entry.columnSource),

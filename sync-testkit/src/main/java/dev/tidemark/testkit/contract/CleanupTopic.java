@@ -7,17 +7,22 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tidemark.api.CleanupResult;
 import dev.tidemark.api.ConflictKind;
+import dev.tidemark.api.Filter;
 import dev.tidemark.api.InvalidSettingException;
 import dev.tidemark.api.LoggedConflict;
 import dev.tidemark.api.Member;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Retention;
 import dev.tidemark.api.Scope;
+import dev.tidemark.api.SyncDirection;
+import dev.tidemark.engine.SyncOrchestrator;
 import dev.tidemark.testkit.FaultyLink;
 import dev.tidemark.testkit.TestDatabase;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Forgetting deletes, and the members that are away meanwhile. */
 abstract class CleanupTopic extends SliceTopic {
@@ -220,5 +225,35 @@ abstract class CleanupTopic extends SliceTopic {
     syncStar();
     hub.execute("DELETE FROM item WHERE id = 1");
     sync(present);
+  }
+
+  @ParameterizedTest(name = "with a filter: {0}")
+  @ValueSource(booleans = {true, false})
+  void retiredMemberOfARelayLetsGoOfRowsWhoseRemovalWasPurged(boolean filtered) {
+    Scope narrow =
+        Scope.builder("narrow")
+            .table(
+                "item",
+                t -> filtered ? t.where(Filter.column("id").lessThan(9)) : t.excludeColumns("note"))
+            .build();
+    TestDatabase leaf = newMember();
+    hub.execute(
+        "CREATE TABLE item (id {int} PRIMARY KEY, v {text(9)}, note {text(9)})",
+        "INSERT INTO item VALUES (1, 'gone', NULL), (2, 'kept', NULL)");
+    sync(narrow);
+    SyncOrchestrator below = between(leaf, member);
+    below.synchronize(ALL);
+    member.provider().retire(idOf(leaf));
+    hub.execute("DELETE FROM item WHERE id = 1");
+    sync(narrow);
+    assertThat(member.provider().cleanUp(Duration.ZERO).purgedTombstones()).isOne();
+    leaf.execute("INSERT INTO item (id, v) VALUES (3, 'unsent')");
+
+    below.withDirection(SyncDirection.DOWNLOAD).synchronize(ALL);
+    assertThat(ids(leaf, "item")).containsExactly(2, 3);
+
+    below.synchronize(ALL);
+    sync(narrow);
+    assertThat(ids(hub, "item")).isEqualTo(ids(member, "item")).containsExactly(2, 3);
   }
 }

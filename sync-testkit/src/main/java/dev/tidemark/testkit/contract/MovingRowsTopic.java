@@ -288,4 +288,20 @@ abstract class MovingRowsTopic extends SliceTopic {
     assertThat(ids(hub)).hasSize(12);
     assertConverged(TABLES);
   }
+
+  @Test
+  void editBelowARelayOfARowThatLeftADeletedParentIsLoggedAndNotParked() {
+    startAsSeven();
+    TestDatabase leaf = newMember();
+    SyncOrchestrator below = between(leaf, member);
+    below.synchronize(ALL);
+    leaf.execute("UPDATE orders SET v = 'edited' WHERE id = 11");
+    hub.execute("UPDATE orders SET up = 3 WHERE id = 11", "DELETE FROM customer WHERE id = 1");
+    sync(SEVEN);
+
+    assertThat(below.synchronize(ALL).parkedRows()).isZero();
+
+    assertThat(turnedAway(member)).containsExactly("edited");
+    assertThat(ids(leaf)).isEqualTo(ids(member)).containsExactly(2, 12, 22, 32);
+  }
 }

@@ -116,8 +116,11 @@ public final class Cleanup {
           && !parked.get(i)
           && (tombstone.cameFrom() != null || tombstone.tick() <= lastSent)) {
         writer.remove(tombstone.key());
-        entry.forgotten =
-            known ? entry.forgotten.join(tombstone.version().vector()) : entry.forgotten;
+        if (known) {
+          entry.forgotten = entry.forgotten.join(tombstone.version().vector());
+        } else {
+          entry.droppedTick = Math.max(entry.droppedTick, tombstone.tick());
+        }
         entry.forgottenTick = Math.max(entry.forgottenTick, tombstone.tick());
         count++;
       }

@@ -192,6 +192,8 @@ public final class ApplyPass {
       Backfill.apply(work, table, plans);
     } else if (request.purpose() == ApplyRequest.Purpose.REPAIR) {
       Repairs.apply(work, table, plans);
+    } else if (request.purpose() == ApplyRequest.Purpose.EVICT) {
+      new Evictions(work, table).repeat(plans);
     } else {
       new Decider(work, table).recall(plans);
       Applier.record(work, plans);

@@ -9,6 +9,7 @@ import dev.tidemark.api.protocol.Version;
 import dev.tidemark.engine.internal.store.Peers;
 import dev.tidemark.engine.internal.store.TableLedger;
 import java.sql.SQLException;
+import java.util.BitSet;
 import java.util.List;
 
 /** Lets go of rows that have left this replica's filter, and takes back those that return. */
@@ -63,6 +64,21 @@ final class Evictions {
     plan.asSent = true;
     ledger.partial = true;
     table.evicted = true;
+  }
+
+  /** Marks as evicted, once more, those of a member's rows that this replica has no trace of. */
+  void repeat(List<RowPlan> plans) throws SQLException {
+    HeldRows.load(work, table, plans);
+    BitSet parked = work.parking().contains(work.tx(), table.tracked, RowPlan.keys(plans));
+    boolean hasDropped = work.ledger(table).droppedTick > 0;
+    for (int i = 0; i < plans.size(); i++) {
+      RowPlan plan = plans.get(i);
+      plan.leaveAlone();
+      if (hasDropped && plan.before == null && plan.stored == null && !parked.get(i)) {
+        plan.become(null, Version.evicted(work.tx().dot()));
+      }
+    }
+    Applier.record(work, plans);
   }
 
   /** Returns whether the row has a version that the source has not read. */

@@ -83,11 +83,12 @@ final class Strays {
     int position = 0;
     for (RowPlan plan : parents.keySet()) {
       RowVersion version = versions[position];
-      // A delete has yet to meet the child at the member. A purged one has done so.
+      // A delete has yet to meet the child at the member, unless it is purged or the child evicted.
       boolean left =
-          version == null
-              ? work.ledger(parent).forgottenTick > 0
-              : Evictions.isEviction(version.version());
+          (plan.stored != null && Evictions.isEviction(plan.stored.version()))
+              || (version == null
+                  ? work.ledger(parent).forgottenTick > 0
+                  : Evictions.isEviction(version.version()));
       if (left && rows.get(position) == null && !parked.get(position)) {
         strays.add(plan);
       }

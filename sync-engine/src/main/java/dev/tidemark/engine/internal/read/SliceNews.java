@@ -1,6 +1,5 @@
 package dev.tidemark.engine.internal.read;
 
-import dev.tidemark.api.Knowledge;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.protocol.Change;
 import dev.tidemark.api.protocol.Dot;
@@ -107,9 +106,7 @@ final class SliceNews {
   // A row that is parked here is still the member's own, and has not been refused.
   private void evict() throws SQLException {
     Mark now = table.snapshot.ledger().mark();
-    Dot dot = new Dot(now.replica(), now.tick());
-    Version evicted =
-        new Version(Knowledge.of(now.replica(), now.tick()), dot, 0, null, Version.Kind.EVICTED);
+    Version evicted = Version.evicted(new Dot(now.replica(), now.tick()));
     @Nullable ParkedEntry[] parked =
         table
             .snapshot

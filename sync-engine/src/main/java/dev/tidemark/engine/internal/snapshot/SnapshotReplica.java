@@ -105,6 +105,7 @@ public final class SnapshotReplica implements Replica {
         TableState.Load.SYNCED,
         0,
         fill.forgottenTick(table),
+        admitsPurges && table.partial() ? header.forgottenTick() : 0,
         Set.of(),
         Set.of(),
         false,

@@ -1,6 +1,5 @@
 package dev.tidemark.engine.internal.snapshot;
 
-import dev.tidemark.api.Knowledge;
 import dev.tidemark.api.protocol.Change;
 import dev.tidemark.api.protocol.Dot;
 import dev.tidemark.api.protocol.FeedHeader;
@@ -115,9 +114,7 @@ final class TableReplay {
 
   /** Returns the delete, or else an eviction, of each row that is held and not in the snapshot. */
   private List<Change> removalsOf(Map<RowKey, List<Object>> keys) {
-    Dot now = new Dot(mark.replica(), mark.tick());
-    Version evicted =
-        new Version(Knowledge.of(now.replica(), now.tick()), now, 0, null, Version.Kind.EVICTED);
+    Version evicted = Version.evicted(new Dot(mark.replica(), mark.tick()));
     Map<RowKey, Change> removals = new HashMap<>();
     keys.forEach(
         (key, values) -> removals.put(key, new Change(evicted, true, new ArrayList<>(values))));

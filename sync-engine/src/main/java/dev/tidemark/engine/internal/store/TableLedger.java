@@ -37,6 +37,7 @@ public final class TableLedger {
   public boolean baselineShared;
   public long changedTick;
   public long forgottenTick;
+  public long droppedTick;
   public boolean hasReceived;
 
   /** The ids of the columns that every pass has carried. Empty before the first. */
@@ -166,6 +167,7 @@ public final class TableLedger {
     out.count(changedTick);
     out.flag(hasReceived);
     out.count(forgottenTick);
+    out.count(droppedTick);
     out.list(syncedColumns, id -> out.count(id));
     out.list(gatheredColumns, id -> out.count(id));
     out.optional(columnSource, out::replica);
@@ -198,6 +200,7 @@ public final class TableLedger {
     table.changedTick = in.count();
     table.hasReceived = in.flag();
     table.forgottenTick = in.count();
+    table.droppedTick = in.count();
     table.syncedColumns.addAll(in.list(in::integer));
     table.gatheredColumns.addAll(in.list(in::integer));
     table.columnSource = in.optional(in::replica);

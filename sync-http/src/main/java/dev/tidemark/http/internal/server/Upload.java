@@ -66,7 +66,7 @@ final class Upload {
     // A recall writes no row. A repair does not either, but makes the hub's rows win over others'
     // edits.
     boolean onlyCompares =
-        (call.purpose() == ApplyRequest.Purpose.RECALL && table.share() != Share.FEWER_ROWS)
+        (recovers() && table.share() != Share.FEWER_ROWS)
             || (call.purpose() == ApplyRequest.Purpose.REPAIR && visit.isTrusted());
     if (!onlyCompares || !visit.may(SyncDirection.DOWNLOAD, table)) {
       visit.require(SyncDirection.UPLOAD, table);
@@ -78,6 +78,11 @@ final class Upload {
         target.baselineTick(),
         target.listsInserts(),
         table.resolver());
+  }
+
+  private boolean recovers() {
+    return call.purpose() == ApplyRequest.Purpose.RECALL
+        || call.purpose() == ApplyRequest.Purpose.EVICT;
   }
 
   private Share share(Call.Apply.Target target, View.Table table) {
@@ -99,7 +104,7 @@ final class Upload {
         share == Share.WHOLE
             || call.purpose() == ApplyRequest.Purpose.CHANGES
             || call.purpose() == ApplyRequest.Purpose.REPAIR
-            || (call.purpose() == ApplyRequest.Purpose.RECALL && share == Share.FEWER_COLUMNS),
+            || (recovers() && share == Share.FEWER_COLUMNS),
         "only a member that has the whole table can do that");
     return share;
   }

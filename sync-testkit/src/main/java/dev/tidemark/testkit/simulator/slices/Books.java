@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every write of a history, to be accounted for at its end. */
@@ -20,6 +21,8 @@ final class Books {
   private final Set<Object> replaced = new HashSet<>();
   private final Map<Long, Integer> inserts = new HashMap<>();
   private final Set<Long> deletes = new HashSet<>();
+
+  private boolean wasRestored;
 
   void wrote(String stamp, @Nullable Object earlier) {
     stamps.add(stamp);
@@ -36,6 +39,22 @@ final class Books {
   void deleted(long key, Row row) {
     deletes.add(key);
     replaced.addAll(row.values());
+  }
+
+  /** Notes that a replica has gone back. That excuses only what no other replica holds. */
+  void restored(Map<Long, Row> before, Map<Long, Row> after, List<Row> elsewhere) {
+    Set<Object> held = new HashSet<>();
+    Stream.concat(after.values().stream(), elsewhere.stream())
+        .forEach(row -> held.addAll(row.values()));
+    before
+        .values()
+        .forEach(
+            row ->
+                row.values().stream()
+                    .filter(value -> !held.contains(value))
+                    .forEach(replaced::add));
+    deletes.removeIf(key -> held.contains(key) && !before.containsKey(key));
+    wasRestored = true;
   }
 
   /** Checks that each write is at the hub, or was replaced by a host, or is logged or parked. */
@@ -65,7 +84,8 @@ final class Books {
 
   /** In a merged table, an edit never loses to the very value that it replaced. */
   private void checkOtherColumnsSurvived(LoggedConflict conflict) {
-    if (conflict.kind() == ConflictKind.UPDATE_UPDATE
+    if (!wasRestored
+        && conflict.kind() == ConflictKind.UPDATE_UPDATE
         && Table.of((Long) Objects.requireNonNull(conflict.key().get("id"))).mergesColumns()) {
       for (String column : Table.STAMPED) {
         Object lost = conflict.loser().orElseThrow().get(column);

@@ -6,6 +6,7 @@ import dev.tidemark.api.ApplyMode;
 import dev.tidemark.api.ConflictResolver;
 import dev.tidemark.api.LoggedConflict;
 import dev.tidemark.api.ParkedRow;
+import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Row;
 import dev.tidemark.api.StoreException;
 import dev.tidemark.api.SyncDirection;
@@ -21,8 +22,11 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +38,7 @@ final class Play implements AutoCloseable {
   final List<String> trace = Collections.synchronizedList(new ArrayList<>());
   final List<LoggedConflict> logged = new ArrayList<>();
 
+  private @Nullable Backup backup;
   private final Script script;
   private final @Nullable Transport transport;
   private final Map<Integer, SyncProvider> connections = new HashMap<>();
@@ -79,7 +84,27 @@ final class Play implements AutoCloseable {
     } else if (step instanceof Step.CleanUp cleanUp) {
       trace.add(cleanUp.toString());
       sites.get(cleanUp.node()).database.provider().cleanUp(Duration.ZERO);
+    } else if (step instanceof Step.BackUp backUp) {
+      trace.add(backUp.toString());
+      backup = Backup.of(sites.get(backUp.node()));
+
+    } else if (step instanceof Step.Restore restore && backup != null) {
+      trace.add(restore.toString());
+      restore(sites.get(restore.node()), backup);
     }
+  }
+
+  private void restore(Site site, Backup from) {
+    logged.addAll(site.database.provider().conflictLog().list());
+    Map<Long, Row> before = site.rows();
+    from.restore(site);
+    books.restored(
+        before,
+        site.rows(),
+        sites.stream()
+            .filter(other -> !other.equals(site))
+            .flatMap(other -> other.rows().values().stream())
+            .toList());
   }
 
   private void sync(Step.Sync sync) {
@@ -163,6 +188,12 @@ final class Play implements AutoCloseable {
       parked.addAll(here);
     }
     books.audit(sites.get(0).rows(), logged, parked);
+    // Nothing tries a row again whose filtered sender has since taken another identity.
+    Set<ReplicaId> present =
+        sites.stream()
+            .flatMap(site -> site.database.provider().replica().identity().stream())
+            .collect(Collectors.toSet());
+    parked.removeIf(row -> !present.contains(row.source()));
     Breach.unless(parked.isEmpty(), "Needless parking", parked);
     for (Site member : sites.subList(1, sites.size())) {
       Map<Long, Row> held = member.rows();
@@ -179,6 +210,7 @@ final class Play implements AutoCloseable {
 
   @Override
   public void close() {
+    Optional.ofNullable(backup).ifPresent(Backup::close);
     connections.values().forEach(SyncProvider::close);
     sites.forEach(site -> site.database.close());
   }

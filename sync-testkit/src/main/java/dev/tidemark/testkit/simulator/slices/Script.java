@@ -25,6 +25,17 @@ record Script(List<Seat> seats, boolean membersWin, List<Step> steps) {
     return new Dice(new SplittableRandom(seed)).script(products);
   }
 
+  /** Adds a backup of a member that has none below it, and a later restore. */
+  Script withRestore(long seed) {
+    SplittableRandom random = new SplittableRandom(~seed);
+    int node = seats.size() - 1;
+    int backUp = random.nextInt(seats.size() - 1, steps.size());
+    List<Step> more = new ArrayList<>(steps);
+    more.add(random.nextInt(backUp, steps.size()) + 1, new Step.Restore(node));
+    more.add(backUp, new Step.BackUp(node));
+    return new Script(seats, membersWin, more);
+  }
+
   Script without(int from, int to) {
     List<Step> fewer = new ArrayList<>(steps);
     fewer.subList(from, Math.min(to, fewer.size())).clear();

@@ -24,8 +24,11 @@ import org.opentest4j.TestAbortedException;
 public final class SliceSimulator {
   private final List<DatabaseFactory> factories;
   private final @Nullable Transport transport;
+  private final boolean restores;
 
-  private SliceSimulator(List<DatabaseFactory> factories, @Nullable Transport transport) {
+  private SliceSimulator(
+      List<DatabaseFactory> factories, @Nullable Transport transport, boolean restores) {
+    this.restores = restores;
     this.factories = factories;
     this.transport = transport;
   }
@@ -35,12 +38,17 @@ public final class SliceSimulator {
     if (factories.isEmpty()) {
       throw new IllegalArgumentException("A simulator needs at least one database factory.");
     }
-    return new SliceSimulator(List.copyOf(factories), null);
+    return new SliceSimulator(List.copyOf(factories), null, false);
   }
 
   /** Has each member reach its parent over a transport. */
   public SliceSimulator over(Transport transport) {
-    return new SliceSimulator(factories, transport);
+    return new SliceSimulator(factories, transport, restores);
+  }
+
+  /** Takes one member of each history back to a backup, which a sync has to notice. */
+  public SliceSimulator withRestores() {
+    return new SliceSimulator(factories, transport, true);
   }
 
   /**
@@ -52,7 +60,8 @@ public final class SliceSimulator {
   public Map<ConflictKind, Long> run(long firstSeed, int histories) {
     Map<ConflictKind, Long> counts = new EnumMap<>(ConflictKind.class);
     for (long seed = firstSeed; seed < firstSeed + histories; seed++) {
-      Result result = play(Script.draw(seed, factories.size()));
+      Script script = Script.draw(seed, factories.size());
+      Result result = play(restores ? script.withRestore(seed) : script);
       if (result.failure() != null) {
         Result shrunk = shrink(result);
         throw new AssertionError(

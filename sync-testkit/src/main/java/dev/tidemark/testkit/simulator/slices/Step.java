@@ -28,6 +28,11 @@ sealed interface Step {
 
   record CleanUp(int node) implements Step {}
 
+  record BackUp(int node) implements Step {}
+
+  /** Takes a replica back to the history's backup, if that has been made. */
+  record Restore(int node) implements Step {}
+
   enum Operation {
     INSERT,
     EDIT_A,
