@@ -97,13 +97,13 @@ enum Scenario {
       try (TestDatabase reader = Kind.H2.databases().create()) {
         SyncOrchestrator.between(reader.provider(), rig.provider(Side.REMOTE)).synchronize(scope());
       }
-      rig.clock.advance(Duration.ofDays(46));
+      rig.clock.advance(Duration.ofHours(2));
     }
 
     @Override
     void act(Rig rig) {
       for (Side side : Side.values()) {
-        rig.provider(side).cleanUp(Duration.ofDays(45));
+        rig.provider(side).cleanUp(Duration.ofHours(1));
       }
       rig.sync(scope());
     }
