@@ -3,6 +3,7 @@ package dev.tidemark.api;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -81,13 +82,7 @@ public final class Knowledge {
 
   /** Returns this knowledge, with a replica known no further than a tick. */
   public Knowledge upTo(ReplicaId replica, long tick) {
-    Knowledge limited = EMPTY;
-    for (int i = 0; i < size(); i++) {
-      limited =
-          limited.with(
-              replicaAt(i), replicaAt(i).equals(replica) ? Math.min(tick, tickAt(i)) : tickAt(i));
-    }
-    return limited;
+    return atMost(each -> each == replica.value() ? tick : Long.MAX_VALUE);
   }
 
   /** Returns what either has seen. */
@@ -114,11 +109,20 @@ public final class Knowledge {
 
   /** Returns what both have seen. */
   public Knowledge meet(Knowledge other) {
-    Knowledge common = EMPTY;
-    for (int i = 0; i < size(); i++) {
-      common = common.with(replicaAt(i), Math.min(tickAt(i), other.tickOf(replicaAt(i))));
+    return atMost(other::tickOf);
+  }
+
+  private Knowledge atMost(LongUnaryOperator limitOfReplica) {
+    long[] kept = new long[entries.length];
+    int length = 0;
+    for (int i = 0; i < entries.length; i += 2) {
+      long tick = Math.min(entries[i + 1], limitOfReplica.applyAsLong(entries[i]));
+      if (tick > 0) {
+        kept[length++] = entries[i];
+        kept[length++] = tick;
+      }
     }
-    return common;
+    return new Knowledge(Arrays.copyOf(kept, length));
   }
 
   @Override

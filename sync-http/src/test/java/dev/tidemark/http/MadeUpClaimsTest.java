@@ -155,7 +155,7 @@ class MadeUpClaimsTest extends Scene {
             new Mark(identity, FAR_AHEAD, 0))) {
       assertThatThrownBy(() -> liarsWay.replica().greet(ALL, idOf(liar), madeUp, Deadline.NONE))
           .isInstanceOf(AccessDeniedException.class);
-      assertThatThrownBy(() -> liarsWay.replica().confirmHistory(madeUp, Deadline.NONE))
+      assertThatThrownBy(() -> liarsWay.replica().confirmHistory(madeUp, null, Deadline.NONE))
           .isInstanceOf(AccessDeniedException.class);
     }
     assertThat(hub.provider().replica().state(ALL, null).mark().replica()).isEqualTo(identity);

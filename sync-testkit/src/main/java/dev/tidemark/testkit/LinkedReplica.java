@@ -107,11 +107,6 @@ record LinkedReplica(Replica target, LinkEvents events) implements Replica {
   }
 
   @Override
-  public boolean confirmHistory(Mark remembered, Deadline deadline) {
-    return call(Call.CONFIRM_HISTORY, () -> target.confirmHistory(remembered, deadline));
-  }
-
-  @Override
   public boolean confirmHistory(Mark remembered, @Nullable ReplicaId peer, Deadline deadline) {
     return call(Call.CONFIRM_HISTORY, () -> target.confirmHistory(remembered, peer, deadline));
   }

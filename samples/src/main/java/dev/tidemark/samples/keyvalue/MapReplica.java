@@ -90,7 +90,7 @@ final class MapReplica implements Replica {
 
   // A new process makes a new map with a new identity, so its history is never rewound.
   @Override
-  public boolean confirmHistory(Mark remembered, Deadline deadline) {
+  public boolean confirmHistory(Mark remembered, @Nullable ReplicaId peer, Deadline deadline) {
     return true;
   }
 

@@ -112,13 +112,10 @@ public interface Replica {
   /**
    * Returns whether the point that a peer remembers is in this replica's history. If it is not, the
    * replica was restored or copied, and has now taken a new identity.
+   *
+   * @param peer that peer, if known: what it had read tells how much of the history they share
    */
-  boolean confirmHistory(Mark remembered, Deadline deadline);
-
-  /** The same, naming the peer. What that had read tells how much of the history they share. */
-  default boolean confirmHistory(Mark remembered, @Nullable ReplicaId peer, Deadline deadline) {
-    return confirmHistory(remembered, deadline);
-  }
+  boolean confirmHistory(Mark remembered, @Nullable ReplicaId peer, Deadline deadline);
 
   /** Returns what {@link #confirmHistory} would, but changes nothing. False if it cannot tell. */
   default boolean remembers(Mark mark) {

@@ -144,11 +144,6 @@ final class JdbcReplica implements Replica {
   }
 
   @Override
-  public boolean confirmHistory(Mark remembered, Deadline deadline) {
-    return confirmHistory(remembered, null, deadline);
-  }
-
-  @Override
   public boolean confirmHistory(Mark remembered, @Nullable ReplicaId peer, Deadline deadline) {
     return Restores.confirm(database, remembered, peer, deadline);
   }

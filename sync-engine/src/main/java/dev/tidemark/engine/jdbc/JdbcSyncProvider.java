@@ -19,7 +19,6 @@ import dev.tidemark.api.protocol.Additions;
 import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Replica;
 import dev.tidemark.api.protocol.ReplicaState;
-import dev.tidemark.api.protocol.TableState;
 import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.dialect.Dialect;
 import dev.tidemark.engine.internal.admin.Cleanup;
@@ -119,12 +118,7 @@ public abstract class JdbcSyncProvider implements SyncProvider {
   @Override
   public final Knowledge knowledge(Scope scope) {
     ReplicaState state = replica.state(scope, null);
-    return (state.mark() != null ? state : replica.state(scope.forLocalSide(), null))
-        .tables().values().stream()
-            .map(TableState::knowledge)
-            .distinct()
-            .reduce(Knowledge::meet)
-            .orElse(Knowledge.EMPTY);
+    return (state.mark() != null ? state : replica.state(scope.forLocalSide(), null)).knowledge();
   }
 
   @Override

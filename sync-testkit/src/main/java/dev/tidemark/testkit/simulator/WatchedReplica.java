@@ -78,11 +78,6 @@ record WatchedReplica(Node node, Replica target, Meeting meeting) implements Rep
   }
 
   @Override
-  public boolean confirmHistory(Mark remembered, Deadline deadline) {
-    return target.confirmHistory(remembered, deadline);
-  }
-
-  @Override
   public boolean confirmHistory(Mark remembered, @Nullable ReplicaId peer, Deadline deadline) {
     return target.confirmHistory(remembered, peer, deadline);
   }

@@ -70,7 +70,7 @@ final class HubReading {
             .toList()
             .equals(tables.stream().map(HubReading::columnsOf).toList())
         && hub.identity().equals(Optional.of(earlier.mark().replica()))
-        && hub.confirmHistory(earlier.mark(), deadline);
+        && hub.confirmHistory(earlier.mark(), null, deadline);
   }
 
   /** Opens the changes after a tick, or all rows after tick 0. */

@@ -186,7 +186,7 @@ public final class SnapshotReplica implements Replica {
 
   /** It has no history to look in, and cannot take a new identity. */
   @Override
-  public boolean confirmHistory(Mark remembered, Deadline deadline) {
+  public boolean confirmHistory(Mark remembered, @Nullable ReplicaId peer, Deadline deadline) {
     if (History.contradict(remembered, mark)) {
       throw needsHub("The hub was restored between the snapshot and the replica's last sync");
     }

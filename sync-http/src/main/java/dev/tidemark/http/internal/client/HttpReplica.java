@@ -131,11 +131,6 @@ public final class HttpReplica implements Replica {
   }
 
   @Override
-  public boolean confirmHistory(Mark remembered, Deadline deadline) {
-    return confirmHistory(remembered, null, deadline);
-  }
-
-  @Override
   public boolean confirmHistory(Mark remembered, @Nullable ReplicaId peer, Deadline deadline) {
     return ask(lastScope(), new Call.Confirm(remembered, peer), Answer.Flag.class, deadline)
         .value();
