@@ -30,7 +30,9 @@ final class Rig implements AutoCloseable {
   private final Map<Side, FaultyDataSource> sources = new EnumMap<>(Side.class);
   private final Map<Side, SyncProvider> providers = new EnumMap<>(Side.class);
   private final Map<Side, FaultyLink> links = new EnumMap<>(Side.class);
+  private TestDatabase bystander;
   private SyncProvider client;
+
   private SyncServer server;
 
   Rig(Kind hubKind, Kind memberKind, Path folder) {
@@ -99,6 +101,17 @@ final class Rig implements AutoCloseable {
     return orchestrator().synchronize(scope);
   }
 
+  /**
+   * Syncs a third replica with the hub. It is always the same one: new ones would lengthen the
+   * hub's list of members, and so each trial, faster than a sweep advances.
+   */
+  void syncBystander(Scope scope) {
+    if (bystander == null) {
+      bystander = Kind.H2.databases().create();
+    }
+    SyncOrchestrator.between(bystander.provider(), provider(Side.REMOTE)).synchronize(scope);
+  }
+
   void heal() {
     sources.values().forEach(FaultyDataSource::heal);
     links.values().forEach(FaultyLink::heal);
@@ -131,6 +144,9 @@ final class Rig implements AutoCloseable {
   @Override
   public void close() {
     stopServing();
+    if (bystander != null) {
+      bystander.close();
+    }
     replicas.close();
   }
 }

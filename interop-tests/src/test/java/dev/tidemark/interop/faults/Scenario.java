@@ -5,7 +5,6 @@ import dev.tidemark.api.Filter;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.ScopeException;
 import dev.tidemark.api.Side;
-import dev.tidemark.engine.SyncOrchestrator;
 import dev.tidemark.engine.snapshot.SnapshotWriter;
 import dev.tidemark.engine.snapshot.SyncSnapshot;
 import dev.tidemark.testkit.TestDatabase;
@@ -94,9 +93,8 @@ enum Scenario {
       reset(rig, scope());
       rig.hub.execute("DELETE FROM orders WHERE id < 3");
       rig.member.execute("UPDATE orders SET note = 'edited' WHERE id = 4");
-      try (TestDatabase reader = Kind.H2.databases().create()) {
-        SyncOrchestrator.between(reader.provider(), rig.provider(Side.REMOTE)).synchronize(scope());
-      }
+      rig.syncBystander(scope());
+
       rig.clock.advance(Duration.ofHours(2));
     }
 
