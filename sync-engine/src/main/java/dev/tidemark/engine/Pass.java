@@ -1,6 +1,5 @@
 package dev.tidemark.engine;
 
-
 import dev.tidemark.api.ConflictResolver;
 import dev.tidemark.api.Side;
 import dev.tidemark.api.SyncDirection;

@@ -22,6 +22,7 @@ import java.util.function.Supplier;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Select;
+import org.jooq.SelectConditionStep;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
@@ -194,7 +195,7 @@ public class SqlTable {
         .orderBy(range.columns().stream().map(column -> Syntax.field(ALIAS, column)).toList());
   }
 
-  private org.jooq.SelectConditionStep<?> selectUnordered(IndexRange range) {
+  private SelectConditionStep<?> selectUnordered(IndexRange range) {
     Layout order = layout(range.columns());
     int last = range.start().size() - 1;
     List<Condition> bounds = new ArrayList<>();

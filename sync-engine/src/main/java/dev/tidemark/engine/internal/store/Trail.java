@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Trail {
   private static final int PAGE = 4096;
-
   private static final int MOST_DEPARTURES = 64;
 
   private final SqlTable trail;
