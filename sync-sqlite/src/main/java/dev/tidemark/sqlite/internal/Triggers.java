@@ -111,8 +111,10 @@ final class Triggers {
   }
 
   private List<String> catchingReplaces() {
-    String colliding = collisions(definition).collect(joining(" or "));
-    String others = "(" + colliding + ") and not (" + hasKey("", "old.") + ")";
+    List<String> colliding = collisions(definition).toList();
+    List<String> others =
+        colliding.stream().map(one -> one + " and not (" + hasKey("", "old.") + ")").toList();
+
     String keyChanged = changed(schema.primaryKey());
     String mayCollide = changed(collidingColumns());
     String notes = "exists (select 1 from " + atRisk + ")";
@@ -190,18 +192,25 @@ final class Triggers {
   }
 
   // 'now' stands still during a statement, so a note with another time is of an earlier one.
-  private String note(String colliding) {
+  private String note(List<String> colliding) {
+    List<String> searches = new ArrayList<>();
+    String foundBefore = "0";
+    for (String condition : colliding) {
+      searches.add(
+          "select julianday('now'), %s from %s where %s and %s and not coalesce(%s, 0)"
+              .formatted(
+                  columns("", capture.loggedColumns()),
+                  source(),
+                  condition,
+                  keyIsPresent(""),
+                  foundBefore));
+      foundBefore += " or " + condition;
+    }
     return """
         delete from %1$s where noted_at <> julianday('now')
           or _rowid_ <= (select max(_rowid_) from %1$s) - %2$s;
-        insert into %1$s select julianday('now'), %3$s from %4$s where (%5$s) and %6$s"""
-        .formatted(
-            atRisk,
-            KEPT_NOTES,
-            columns("", capture.loggedColumns()),
-            source(),
-            colliding,
-            keyIsPresent(""));
+                insert into %1$s %3$s"""
+        .formatted(atRisk, KEPT_NOTES, String.join("\n  union all ", searches));
   }
 
   private String forget() {
@@ -274,8 +283,11 @@ final class Triggers {
             columns("new.", names));
   }
 
-  private String any(String condition) {
-    return "exists (select 1 from " + source() + " where " + condition + ")";
+  // One search for each index: SQLite reads the whole table for an OR that names a collation.
+  private String any(List<String> conditions) {
+    return conditions.stream()
+        .map(condition -> "exists (select 1 from " + source() + " where " + condition + ")")
+        .collect(joining(" or ", "(", ")"));
   }
 
   // An index's condition may name its table, so the table has an alias only where it must.
