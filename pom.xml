@@ -35,21 +35,19 @@
   </modules>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- Each published module sets the name that it has on the module path. -->
     <module.name/>
     <maven.deploy.skip>false</maven.deploy.skip>
-    <!-- The last line that runs on Java 17. -Djooq.version builds and tests with another. -->
-    <jooq.version>3.19.40</jooq.version>
-    <google-java-format.version>1.28.0</google-java-format.version>
+    <jooq.version>3.21.10</jooq.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
     <!-- Tests tagged "long" run only under -Plong. -->
     <excludedGroups>long</excludedGroups>
     <!-- The other tests end before the optimising compiler would pay. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
   </properties>
 
   <dependencyManagement>
@@ -132,12 +130,12 @@
       <dependency>
         <groupId>com.h2database</groupId>
         <artifactId>h2</artifactId>
-        <version>2.5.252</version>
+        <version>2.6.260</version>
       </dependency>
       <dependency>
         <groupId>com.microsoft.sqlserver</groupId>
         <artifactId>mssql-jdbc</artifactId>
-        <version>13.6.2.jre11</version>
+        <version>13.6.3.jre11</version>
       </dependency>
       <dependency>
         <groupId>org.postgresql</groupId>
@@ -147,27 +145,27 @@
       <dependency>
         <groupId>org.xerial</groupId>
         <artifactId>sqlite-jdbc</artifactId>
-        <version>3.54.1.0</version>
+        <version>3.55.0.0</version>
       </dependency>
       <dependency>
-        <groupId>com.fasterxml.jackson.core</groupId>
+        <groupId>tools.jackson.core</groupId>
         <artifactId>jackson-core</artifactId>
-        <version>2.23.0</version>
+        <version>3.3.1</version>
       </dependency>
       <dependency>
         <groupId>org.checkerframework</groupId>
         <artifactId>checker-qual</artifactId>
-        <version>3.55.1</version>
+        <version>4.5.0</version>
       </dependency>
       <dependency>
         <groupId>org.flywaydb</groupId>
         <artifactId>flyway-core</artifactId>
-        <version>13.13.0</version>
+        <version>13.15.0</version>
       </dependency>
       <dependency>
         <groupId>org.flywaydb</groupId>
         <artifactId>flyway-database-postgresql</artifactId>
-        <version>13.13.0</version>
+        <version>13.15.0</version>
       </dependency>
       <dependency>
         <!-- From version 5 on, its licence is not open source. -->
@@ -181,6 +179,7 @@
         <version>3.27.7</version>
       </dependency>
       <dependency>
+        <!-- Later versions print a notice of their own into the output of every run. -->
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>1.9.3</version>
@@ -188,7 +187,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -253,7 +252,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.5.6</version>
+          <version>3.7.0</version>
           <configuration>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
@@ -271,13 +270,34 @@
     </pluginManagement>
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>${maven.compiler.release}</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
         <configuration>
           <java>
             <googleJavaFormat>
-              <version>${google-java-format.version}</version>
+              <version>2.0.0</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -315,12 +335,12 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
                   <artifactId>nullaway</artifactId>
-                  <version>0.12.10</version>
+                  <version>0.14.4</version>
                 </path>
               </annotationProcessorPaths>
             </configuration>
@@ -390,20 +410,10 @@
       </build>
     </profile>
     <profile>
-      <!-- No version of the formatter runs on both Java 17 and Java 25. -->
-      <id>java-25</id>
-      <activation>
-        <jdk>[25,)</jdk>
-      </activation>
-      <properties>
-        <google-java-format.version>1.30.0</google-java-format.version>
-      </properties>
-    </profile>
-    <profile>
       <id>long</id>
       <properties>
         <excludedGroups/>
-        <argLine>-XX:+UseSerialGC</argLine>
+        <argLine>-XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
       </properties>
     </profile>
   </profiles>

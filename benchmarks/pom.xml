@@ -62,7 +62,6 @@
       <!-- The compiler needs the annotations on the PostgreSQL driver's COPY classes. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

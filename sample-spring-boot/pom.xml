@@ -7,7 +7,7 @@
   <parent>
     <groupId>org.springframework.boot</groupId>
     <artifactId>spring-boot-starter-parent</artifactId>
-    <version>4.2.0</version>
+    <version>4.2.1</version>
     <relativePath/>
   </parent>
 
@@ -17,6 +17,7 @@
   <name>Tidemark sample: a Spring Boot hub</name>
 
   <properties>
+    <java.version>25</java.version>
     <tidemark.version>0.1.0-SNAPSHOT</tidemark.version>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <argLine>-XX:TieredStopAtLevel=1</argLine>
@@ -75,22 +76,9 @@
           <!-- Only so that "mvn spotless:apply" runs in Tidemark's own checkout. -->
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.11.0</version>
+          <version>3.12.0</version>
         </plugin>
       </plugins>
     </pluginManagement>
   </build>
-
-  <profiles>
-    <profile>
-      <!-- Spring Boot 4 chooses a jOOQ that needs Java 21. -->
-      <id>before-java-21</id>
-      <activation>
-        <jdk>(,21)</jdk>
-      </activation>
-      <properties>
-        <jooq.version>3.19.40</jooq.version>
-      </properties>
-    </profile>
-  </profiles>
 </project>

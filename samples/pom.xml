@@ -58,17 +58,11 @@
       <artifactId>sync-testkit</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm-tree</artifactId>
-      <version>9.11.1</version>
-      <scope>test</scope>
-    </dependency>
     <!-- For the examples in the manual. -->
     <dependency>
       <groupId>jakarta.servlet</groupId>
       <artifactId>jakarta.servlet-api</artifactId>
-      <version>6.0.0</version>
+      <version>6.1.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -80,24 +74,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <!-- Spring Boot's version of jOOQ, for NewerJooqTest. -->
-        <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
-        <executions>
-          <execution>
-            <phase>process-test-resources</phase>
-            <goals>
-              <goal>copy</goal>
-            </goals>
-            <configuration>
-              <artifact>org.jooq:jooq:3.21.9</artifact>
-              <outputDirectory>${project.build.directory}/newer</outputDirectory>
-              <stripVersion>true</stripVersion>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>

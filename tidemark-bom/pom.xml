@@ -75,7 +75,7 @@
           <!-- Only so that "mvn spotless:apply" runs in Tidemark's own checkout. -->
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.11.0</version>
+          <version>3.12.0</version>
         </plugin>
       </plugins>
     </pluginManagement>

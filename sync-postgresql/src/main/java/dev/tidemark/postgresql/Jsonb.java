@@ -2,26 +2,28 @@ package dev.tidemark.postgresql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.tidemark.engine.value.MisfitException;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
 
 /** Spells JSON as {@code jsonb} gives it back, so that equal content compares as equal. */
 final class Jsonb {
   private static final JsonFactory JSON =
       JsonFactory.builder()
-          .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+          .disable(JsonFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
           .streamReadConstraints(
               StreamReadConstraints.builder()
+                  .maxNestingDepth(1000)
                   .maxStringLength(Integer.MAX_VALUE)
                   .maxNameLength(Integer.MAX_VALUE)
                   .maxNumberLength(PostgresMapping.MAX_WHOLE_DIGITS + PostgresMapping.MAX_SCALE + 2)
@@ -33,7 +35,7 @@ final class Jsonb {
   private Jsonb() {}
 
   static String normalised(String json) throws MisfitException {
-    try (JsonParser parser = JSON.createParser(json)) {
+    try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), json)) {
       if (parser.nextToken() != null) {
         String value = value(parser);
         if (parser.nextToken() == null) {
@@ -41,23 +43,23 @@ final class Jsonb {
         }
       }
       throw new MisfitException("is not one JSON value");
-    } catch (IOException | NumberFormatException e) {
+    } catch (JacksonException | NumberFormatException e) {
       throw new MisfitException("is not valid JSON, or is nested more than 1,000 deep");
     }
   }
 
-  private static String value(JsonParser parser) throws IOException, MisfitException {
+  private static String value(JsonParser parser) throws MisfitException {
     return switch (parser.currentToken()) {
       case START_OBJECT -> object(parser);
       case START_ARRAY -> array(parser);
-      case VALUE_STRING -> string(parser.getText());
+      case VALUE_STRING -> string(parser.getString());
       case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
           PostgresMapping.numeric(parser.getDecimalValue()).toPlainString();
-      default -> parser.getText();
+      default -> parser.getString();
     };
   }
 
-  private static String object(JsonParser parser) throws IOException, MisfitException {
+  private static String object(JsonParser parser) throws MisfitException {
     Map<byte[], String> members = new TreeMap<>(KEY_ORDER);
     while (parser.nextToken() != JsonToken.END_OBJECT) {
       String key = parser.currentName();
@@ -69,7 +71,7 @@ final class Jsonb {
     return "{" + String.join(", ", members.values()) + "}";
   }
 
-  private static String array(JsonParser parser) throws IOException, MisfitException {
+  private static String array(JsonParser parser) throws MisfitException {
     StringJoiner elements = new StringJoiner(", ", "[", "]");
     while (parser.nextToken() != JsonToken.END_ARRAY) {
       elements.add(value(parser));
