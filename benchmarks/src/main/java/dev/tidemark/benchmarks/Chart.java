@@ -35,10 +35,10 @@ final class Chart {
       top = bottom + LINE / 2;
     }
     return """
-        <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="13">
-        <rect width="100%%" height="100%%" fill="white"/>
-        %s</svg>
-        """
+    <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="13">
+    <rect width="100%%" height="100%%" fill="white"/>
+    %s</svg>
+    """
         .formatted(databases.size() * PANEL_WIDTH, top, chart.body);
   }
 
@@ -54,7 +54,7 @@ final class Chart {
     }
     double longest = bars.stream().mapToDouble(Median::value).max().orElseThrow();
     int y = top + LINE;
-    text(left, y, "bold", bars.get(0).database() + ": " + title(bars.get(0)));
+    text(left, y, "bold", bars.getFirst().database() + ": " + title(bars.getFirst()));
     for (Median bar : bars) {
       y += LINE;
       long width = Math.max(1, Math.round(BAR_WIDTH * bar.value() / longest));

@@ -27,7 +27,7 @@ record Median(String database, String shape, Workload workload, String contender
     if (fields.length != 5) {
       throw new IllegalArgumentException("'" + line + "' is not a line that --save wrote.");
     }
-    Workload workload = Workload.named(List.of(fields[2])).get(0);
+    Workload workload = Workload.named(List.of(fields[2])).getFirst();
     return new Median(fields[0], fields[1], workload, fields[3], Double.parseDouble(fields[4]));
   }
 }

@@ -59,27 +59,26 @@ final class Report {
 
   void figures(Contest contest, Map<String, List<Sample>> byContender) {
     Unit unit = contest.workload().unit();
-    byContender.forEach(
-        (contender, samples) -> {
-          Sample median = Sample.median(samples);
-          Figures figures = new Figures(samples.stream().map(Sample::value).toList());
-          out.printf(
-              LINE,
-              contest.workload().label(),
+    byContender.forEach((contender, samples) -> {
+      Sample median = Sample.median(samples);
+      Figures figures = new Figures(samples.stream().map(Sample::value).toList());
+      out.printf(
+          LINE,
+          contest.workload().label(),
+          contender,
+          unit.format(median.value()),
+          unit.format(figures.least()) + " - " + unit.format(figures.most()),
+          ratio(median, byContender.get("floor")),
+          ratio(median, byContender.get("tidemark")),
+          median.roundTrips() == 0 ? "" : String.valueOf(Math.round(median.roundTrips())));
+      medians.add(
+          new Median(
+              contest.product().name(),
+              contest.shape().name(),
+              contest.workload(),
               contender,
-              unit.format(median.value()),
-              unit.format(figures.least()) + " - " + unit.format(figures.most()),
-              ratio(median, byContender.get("floor")),
-              ratio(median, byContender.get("tidemark")),
-              median.roundTrips() == 0 ? "" : String.valueOf(Math.round(median.roundTrips())));
-          medians.add(
-              new Median(
-                  contest.product().name(),
-                  contest.shape().name(),
-                  contest.workload(),
-                  contender,
-                  median.value()));
-        });
+              median.value()));
+    });
   }
 
   void failure(Workload workload, Contender contender, Exception cause) {

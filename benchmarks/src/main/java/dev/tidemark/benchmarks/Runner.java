@@ -60,7 +60,7 @@ final class Runner {
     for (int round = -plan.warmUps(); round < plan.repeats(); round++) {
       Sizes sizes = (round < 0 ? plan.sizes().forWarmUp() : plan.sizes()).forShape(contest.shape());
       for (Contender contender : List.copyOf(turns)) {
-        try (AutoCloseable unused = server::dropDatabases) {
+        try (AutoCloseable _ = server::dropDatabases) {
           Sample sample =
               Trial.run(contest.workload(), sizes, contest.pairOn(server), contender, folder);
           if (round >= 0) {

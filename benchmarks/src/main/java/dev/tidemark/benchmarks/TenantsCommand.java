@@ -43,7 +43,7 @@ final class TenantsCommand implements Callable<Integer> {
     for (Product product : Benchmarks.checked(spec, databases::products)) {
       if (product.lacks().isEmpty()) {
         try (Server server = product.start(databases.folder());
-            AutoCloseable unused = server::dropDatabases) {
+            AutoCloseable _ = server::dropDatabases) {
           report(product, workload.measure(product, server));
         }
       }

@@ -84,7 +84,7 @@ class BenchmarksTest {
   @ValueSource(strings = {"h2", "sqlite", "postgresql", "sqlserver"})
   void everyDatabaseEndsWithBothSidesEqual(String database) {
     Optional<String> lacks =
-        Choice.of(List.of(database), Product.all(), Product::name).get(0).lacks();
+        Choice.of(List.of(database), Product.all(), Product::name).getFirst().lacks();
     assumeTrue(lacks.isEmpty(), lacks::toString);
     assertThat(run("-d", database, "-s", "all", "-w", "changes", "-c", "floor"))
         .as("%s", err)
@@ -123,7 +123,7 @@ class BenchmarksTest {
   void reportsMediansSpreadAndRatios() {
     report()
         .figures(
-            new Contest(new H2(), Shape.all().get(0), Workload.LOAD),
+            new Contest(new H2(), Shape.all().getFirst(), Workload.LOAD),
             Map.of("floor", samples(0.9, 0.4, 0.5), "tidemark", samples(2.0, 1.0)));
     assertThat(out.toString().replaceAll(" +", " "))
         .contains(
@@ -168,7 +168,7 @@ class BenchmarksTest {
     Product postgres = new Postgres();
     assumeTrue(postgres.lacks().isEmpty(), postgres.lacks()::toString);
     try (Server server = postgres.start(folder);
-        AutoCloseable unused = server::dropDatabases;
+        AutoCloseable _ = server::dropDatabases;
         Connection connection = DriverManager.getConnection(server.createDatabase())) {
       long before = RoundTrips.count();
       Sql.execute(connection, "SELECT 1", "SELECT generate_series(1, 10000)");

@@ -36,7 +36,7 @@ class ChinookChainTest {
   }
 
   private static void passAlong(List<TestDatabase> chain) {
-    SampleData.loadChinook(chain.get(0));
+    SampleData.loadChinook(chain.getFirst());
     for (int link = 1; link < chain.size(); link++) {
       assertThat(sync(chain, link).downloadedRows()).isEqualTo(SampleData.CHINOOK_ROWS);
     }
@@ -53,7 +53,7 @@ class ChinookChainTest {
     }
 
     assertThatReplicas(chain).haveEqualRows(SampleData.CHINOOK_TABLES);
-    TestDatabase first = chain.get(0);
+    TestDatabase first = chain.getFirst();
     assertThat(first.count("artist JOIN album USING (artist_id) WHERE name LIKE 'Björk 日本 %'"))
         .isEqualTo(chain.size());
     assertThat(first.count("track WHERE unit_price = 12.34")).isEqualTo(chain.size());
@@ -66,19 +66,18 @@ class ChinookChainTest {
   }
 
   private static void edit(TestDatabase database, int n) {
-    database.inTransaction(
-        host -> {
-          host.update("INSERT INTO artist VALUES (?, ?)", 1000 + n, "Björk 日本 " + n);
-          host.update("INSERT INTO album VALUES (?, 'Debut', ?)", 1000 + n, 1000 + n);
-          host.update("UPDATE track SET unit_price = 12.34, composer = NULL WHERE track_id = ?", n);
-          host.update(
-              "UPDATE employee SET hire_date = ? WHERE employee_id = ?",
-              LocalDateTime.of(2024, 3, 10, 2, 30),
-              n);
-          host.update("DELETE FROM invoice_line WHERE invoice_id = ?", n);
-          host.update("DELETE FROM invoice WHERE invoice_id = ?", n);
-          host.update("INSERT INTO playlist_track VALUES (2, ?)", n);
-        });
+    database.inTransaction(host -> {
+      host.update("INSERT INTO artist VALUES (?, ?)", 1000 + n, "Björk 日本 " + n);
+      host.update("INSERT INTO album VALUES (?, 'Debut', ?)", 1000 + n, 1000 + n);
+      host.update("UPDATE track SET unit_price = 12.34, composer = NULL WHERE track_id = ?", n);
+      host.update(
+          "UPDATE employee SET hire_date = ? WHERE employee_id = ?",
+          LocalDateTime.of(2024, 3, 10, 2, 30),
+          n);
+      host.update("DELETE FROM invoice_line WHERE invoice_id = ?", n);
+      host.update("DELETE FROM invoice WHERE invoice_id = ?", n);
+      host.update("INSERT INTO playlist_track VALUES (2, ?)", n);
+    });
   }
 
   private static SyncResult sync(List<TestDatabase> chain, int link) {

@@ -19,27 +19,29 @@ final class Losses {
 
   static boolean mayRefuse(Product product, NativeType type, Object value) {
     boolean isDecimal = type.sql().equals("numeric");
-    if (value instanceof Double || value instanceof Float) {
-      double number = ((Number) value).doubleValue();
-      if (isDecimal && product != Product.POSTGRES) {
-        return !Double.isFinite(number);
+    return switch (value) {
+      case Double _, Float _ -> {
+        double number = ((Number) value).doubleValue();
+        yield (product == Product.SQL_SERVER || (isDecimal && product != Product.POSTGRES))
+            ? !Double.isFinite(number)
+            : product == Product.SQLITE && Double.isNaN(number);
       }
-      return product == Product.SQL_SERVER
-          ? !Double.isFinite(number)
-          : product == Product.SQLITE && Double.isNaN(number);
-    } else if (value instanceof BigDecimal number) {
-      return product == Product.SQL_SERVER
-          && (type.sql().endsWith("(60,20)") || Math.max(number.precision(), number.scale()) > 38);
-    } else if (value instanceof String text) {
-      boolean countsCodeUnits = product == Product.H2 || product == Product.SQL_SERVER;
-      boolean holdsAnyUnit =
-          product == Product.H2
-              || (product == Product.SQL_SERVER && !SqlServerDatabases.isStandIn());
-      return (!Values.isWellFormed(text) && !holdsAnyUnit)
-          || (text.contains("\0") && !holdsAnyUnit && product != Product.SQLITE)
-          || (countsCodeUnits && text.length() > text.codePointCount(0, text.length()) + 1);
-    }
-    return value instanceof Temporal time && product == Product.SQL_SERVER && !isInCommonEra(time);
+      case BigDecimal number ->
+          product == Product.SQL_SERVER
+              && (type.sql().endsWith("(60,20)")
+                  || Math.max(number.precision(), number.scale()) > 38);
+      case String text -> {
+        boolean countsCodeUnits = product == Product.H2 || product == Product.SQL_SERVER;
+        boolean holdsAnyUnit =
+            product == Product.H2
+                || (product == Product.SQL_SERVER && !SqlServerDatabases.isStandIn());
+        yield (!Values.isWellFormed(text) && !holdsAnyUnit)
+            || (text.contains("\0") && !holdsAnyUnit && product != Product.SQLITE)
+            || (countsCodeUnits && text.length() > text.codePointCount(0, text.length()) + 1);
+      }
+      case Temporal time -> product == Product.SQL_SERVER && !isInCommonEra(time);
+      case null, default -> false;
+    };
   }
 
   /** SQL Server has no type for a time with an offset. */

@@ -37,7 +37,8 @@ class MigrationToolsTest {
               """
               CREATE TABLE item (id INT PRIMARY KEY, name VARCHAR(20), old INT);
               CREATE TABLE scrap (id INT PRIMARY KEY);
-              INSERT INTO item VALUES (1, 'one', 1), (2, 'two', 2), (3, 'three', 3);""",
+              INSERT INTO item VALUES (1, 'one', 1), (2, 'two', 2), (3, 'three', 3);\
+              """,
               """
               <createTable tableName="item">
                 <column name="id" type="int"><constraints primaryKey="true"/></column>
@@ -47,14 +48,16 @@ class MigrationToolsTest {
               <createTable tableName="scrap">
                 <column name="id" type="int"><constraints primaryKey="true"/></column>
               </createTable>
-              <sql>INSERT INTO item VALUES (1, 'one', 1), (2, 'two', 2), (3, 'three', 3)</sql>"""),
+              <sql>INSERT INTO item VALUES (1, 'one', 1), (2, 'two', 2), (3, 'three', 3)</sql>\
+              """),
           new Step(
               """
               ALTER TABLE item ADD note VARCHAR(20);
               UPDATE item SET note = 'filled';
               CREATE UNIQUE INDEX one_name ON item (name);
               CREATE TABLE tag (id INT PRIMARY KEY);
-              INSERT INTO tag VALUES (7);""",
+              INSERT INTO tag VALUES (7);\
+              """,
               """
               <addColumn tableName="item">
                 <column name="note" type="varchar(20)" value="filled"/>
@@ -63,18 +66,21 @@ class MigrationToolsTest {
               <createTable tableName="tag">
                 <column name="id" type="int"><constraints primaryKey="true"/></column>
               </createTable>
-              <insert tableName="tag"><column name="id" valueNumeric="7"/></insert>"""),
+              <insert tableName="tag"><column name="id" valueNumeric="7"/></insert>\
+              """),
           new Step(
               """
               ALTER TABLE item DROP COLUMN old;
               DROP TABLE scrap;
               DELETE FROM item WHERE id = 3;
-              UPDATE item SET note = 'migrated' WHERE id = 2;""",
+              UPDATE item SET note = 'migrated' WHERE id = 2;\
+              """,
               """
               <sql>ALTER TABLE item DROP COLUMN old</sql>
               <dropTable tableName="scrap"/>
               <delete tableName="item"><where>id = 3</where></delete>
-              <update tableName="item"><column name="note" value="migrated"/><where>id = 2</where></update>"""));
+              <update tableName="item"><column name="note" value="migrated"/><where>id = 2</where></update>\
+              """));
 
   private static final Logger LIQUIBASE_LOG = Logger.getLogger("liquibase");
 
@@ -89,10 +95,9 @@ class MigrationToolsTest {
 
   static Stream<Arguments> toolsAndProducts() {
     return Stream.of(Tool.values())
-        .flatMap(
-            tool ->
-                Stream.of(Product.H2, Product.SQLITE, Product.POSTGRES)
-                    .map(product -> Arguments.of(tool, product)));
+        .flatMap(tool ->
+            Stream.of(Product.H2, Product.SQLITE, Product.POSTGRES)
+                .map(product -> Arguments.of(tool, product)));
   }
 
   @ParameterizedTest(name = "{0} on {1}")
@@ -120,12 +125,11 @@ class MigrationToolsTest {
       assertThat(pair.synchronize(ALL).conflictCount()).isZero();
 
       assertThat(List.of(hub, member))
-          .allSatisfy(
-              database ->
-                  assertThat(database.rows("SELECT id, name, note FROM item ORDER BY id"))
-                      .containsExactly(
-                          row(1, "edited", "filled"), row(2, "two", "migrated"),
-                          row(4, "unsent", "own"), row(5, "five", "own")));
+          .allSatisfy(database ->
+              assertThat(database.rows("SELECT id, name, note FROM item ORDER BY id"))
+                  .containsExactly(
+                      row(1, "edited", "filled"), row(2, "two", "migrated"),
+                      row(4, "unsent", "own"), row(5, "five", "own")));
       assertThatThrownBy(() -> hub.column("SELECT item.old FROM item"))
           .isInstanceOf(SqlFailure.class);
       assertThat(pair.synchronize(ALL).sentRows()).isZero();
@@ -151,7 +155,8 @@ class MigrationToolsTest {
             xsi:schemaLocation="http://www.liquibase.org/xml/ns/dbchangelog
               http://www.liquibase.org/xml/ns/dbchangelog/dbchangelog-latest.xsd">
           <changeSet id="step" author="test">%s</changeSet>
-        </databaseChangeLog>"""
+        </databaseChangeLog>\
+        """
             .formatted(STEPS.get(step).changeSet()));
     try (Liquibase migration =
         new Liquibase(

@@ -196,35 +196,31 @@ class RoundTripTest {
       Map<Object, Object> returned,
       List<ParkedRow> parked,
       Product via) {
-    written.forEach(
-        (id, value) -> {
-          String what = "%s, row %s: %.80s".formatted(type.sql(), id, value);
-          Optional<String> refusal =
-              parked.stream()
-                  .filter(row -> row.table().equalsIgnoreCase("t" + table))
-                  .filter(row -> row.key().values().equals(List.of(id)))
-                  .map(ParkedRow::reason)
-                  .findAny();
-          softly.assertThat(returned.containsKey(id)).as(what).isEqualTo(refusal.isEmpty());
-          if (refusal.isPresent()) {
-            softly.assertThat(refusal.get()).as(what).containsIgnoringCase("payload");
-            softly
-                .assertThat(Losses.mayRefuse(via, type, value))
-                .as("%s %s", what, refusal.get())
-                .isTrue();
-          } else {
-            Object exact = returned.get(id);
-            softly.assertThat(Losses.allowed(via, value)).as(what + " returned").contains(exact);
-            if (value instanceof Temporal
-                && Losses.canBeSeen(via, value)
-                && between.get(id) instanceof Temporal there) {
-              // A shift of zone that is undone on the way back shows only here.
-              softly
-                  .assertThat(Losses.allowed(via, value))
-                  .as(what + " on the way")
-                  .contains(there);
-            }
-          }
-        });
+    written.forEach((id, value) -> {
+      String what = "%s, row %s: %.80s".formatted(type.sql(), id, value);
+      Optional<String> refusal =
+          parked.stream()
+              .filter(row -> row.table().equalsIgnoreCase("t" + table))
+              .filter(row -> row.key().values().equals(List.of(id)))
+              .map(ParkedRow::reason)
+              .findAny();
+      softly.assertThat(returned.containsKey(id)).as(what).isEqualTo(refusal.isEmpty());
+      if (refusal.isPresent()) {
+        softly.assertThat(refusal.get()).as(what).containsIgnoringCase("payload");
+        softly
+            .assertThat(Losses.mayRefuse(via, type, value))
+            .as("%s %s", what, refusal.get())
+            .isTrue();
+      } else {
+        Object exact = returned.get(id);
+        softly.assertThat(Losses.allowed(via, value)).as(what + " returned").contains(exact);
+        if (value instanceof Temporal
+            && Losses.canBeSeen(via, value)
+            && between.get(id) instanceof Temporal there) {
+          // A shift of zone that is undone on the way back shows only here.
+          softly.assertThat(Losses.allowed(via, value)).as(what + " on the way").contains(there);
+        }
+      }
+    });
   }
 }

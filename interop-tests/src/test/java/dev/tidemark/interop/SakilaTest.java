@@ -59,7 +59,8 @@ class SakilaTest {
         sqlite.execute(
             """
             CREATE TRIGGER %1$s_updated AFTER UPDATE ON %1$s
-            BEGIN UPDATE %1$s SET last_update = datetime('now') WHERE rowid = new.rowid; END"""
+            BEGIN UPDATE %1$s SET last_update = datetime('now') WHERE rowid = new.rowid; END\
+            """
                 .formatted(table));
       }
     }
@@ -75,21 +76,20 @@ class SakilaTest {
         database.factory().product().equals("SQLite")
             ? List.of("PRAGMA defer_foreign_keys = on", store, staff)
             : List.of("WITH opened AS (" + store + ") " + staff);
-    database.inTransaction(
-        host -> {
-          host.execute(cycle.stream().map(sql -> sql.formatted(10 + n)).toList());
-          host.update("UPDATE actor SET last_name = 'EDITED' WHERE actor_id = ?", n);
-          host.update(
-              "UPDATE film SET title = 'ZEBRA', rating = 'NC-17', rental_rate = 0.49,"
-                  + " special_features = '{Trailers,\"Deleted Scenes\"}' WHERE film_id = ?",
-              n);
-          host.update("UPDATE category SET category_id = ? WHERE category_id = ?", 100 + n, n);
-          host.execute(
-              "DELETE FROM payment WHERE payment_id ="
-                  + " (SELECT MIN(payment_id) FROM payment WHERE customer_id = "
-                  + n
-                  + ")");
-        });
+    database.inTransaction(host -> {
+      host.execute(cycle.stream().map(sql -> sql.formatted(10 + n)).toList());
+      host.update("UPDATE actor SET last_name = 'EDITED' WHERE actor_id = ?", n);
+      host.update(
+          "UPDATE film SET title = 'ZEBRA', rating = 'NC-17', rental_rate = 0.49,"
+              + " special_features = '{Trailers,\"Deleted Scenes\"}' WHERE film_id = ?",
+          n);
+      host.update("UPDATE category SET category_id = ? WHERE category_id = ?", 100 + n, n);
+      host.execute(
+          "DELETE FROM payment WHERE payment_id ="
+              + " (SELECT MIN(payment_id) FROM payment WHERE customer_id = "
+              + n
+              + ")");
+    });
   }
 
   private static SyncResult sync(TestDatabase member, TestDatabase hub) {

@@ -49,8 +49,7 @@ final class AgentCommand extends PairCommand {
             .withCleanup(Duration.ofDays(1), keep.retention())
             .withSyncListener(this::synced)
             .withFailureListener(this::failed);
-    try (SyncAgent<SyncResult> unused =
-        (interval == null ? plan : plan.withInterval(interval)).start()) {
+    try (var _ = (interval == null ? plan : plan.withInterval(interval)).start()) {
       shell().awaitStop(() -> fatal != null);
     }
     RuntimeException failure = fatal;

@@ -26,7 +26,7 @@ final class CleanStop {
     cancellation.cancel();
     try {
       // Giving up is safe too: a database rolls back what a dead process left open.
-      boolean unused = finished.await(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      var _ = finished.await(PATIENCE.toSeconds(), TimeUnit.SECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

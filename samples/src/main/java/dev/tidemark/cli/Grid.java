@@ -17,16 +17,15 @@ final class Grid {
   void add(Object... cells) {
     rows.add(
         Stream.of(cells)
-            .map(
-                cell ->
-                    cell instanceof Long n ? String.format(Locale.ROOT, "%,d", n) : cell.toString())
+            .map(cell ->
+                cell instanceof Long n ? String.format(Locale.ROOT, "%,d", n) : cell.toString())
             .toList());
   }
 
   /** Returns the headings and the rows, or nothing if there are no rows. */
   List<String> lines() {
     List<String> formats =
-        IntStream.range(0, rows.get(0).size())
+        IntStream.range(0, rows.getFirst().size())
             .mapToObj(column -> (column == 0 ? "%-" : "%") + width(column) + "s")
             .toList();
     String format = String.join("  ", formats);

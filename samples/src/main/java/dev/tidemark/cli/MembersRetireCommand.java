@@ -39,9 +39,8 @@ final class MembersRetireCommand extends DatabaseCommand {
         .map(Member::id)
         .filter(member -> member.toString().equalsIgnoreCase(id))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new InvalidSettingException(
-                    "This database has no member " + id + ". See 'tidemark members list'."));
+        .orElseThrow(() ->
+            new InvalidSettingException(
+                "This database has no member " + id + ". See 'tidemark members list'."));
   }
 }

@@ -62,7 +62,8 @@ final class RepairCommand extends PairCommand {
     List<String> due = pair.preview(scope).preparations();
     if (!due.isEmpty()) {
       throw new ScopeException(
-          scope.name(), List.of(due.get(0) + " Check --scope and --table, or run a sync first."));
+          scope.name(),
+          List.of(due.getFirst() + " Check --scope and --table, or run a sync first."));
     }
   }
 

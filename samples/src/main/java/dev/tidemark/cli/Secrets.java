@@ -20,13 +20,11 @@ final class Secrets {
   private final List<String> values = new ArrayList<>();
 
   Secrets(Map<String, String> environment, List<String> arguments) {
-    environment.forEach(
-        (name, value) -> {
-          if (name.startsWith("TIDEMARK_")
-              && (name.endsWith("PASSWORD") || name.endsWith("TOKEN"))) {
-            values.add(value);
-          }
-        });
+    environment.forEach((name, value) -> {
+      if (name.startsWith("TIDEMARK_") && (name.endsWith("PASSWORD") || name.endsWith("TOKEN"))) {
+        values.add(value);
+      }
+    });
     for (int i = 0; i < arguments.size(); i++) {
       addFrom(arguments.get(i));
       // There is no such option, but people try it, and the parser would repeat what follows.

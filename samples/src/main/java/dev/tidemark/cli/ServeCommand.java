@@ -102,13 +102,11 @@ final class ServeCommand extends DatabaseCommand {
     Path folder = snapshot;
     if (folder != null) {
       endpoint.files(
-          scope.name(),
-          (caller, unused) -> callers == null ? folder : folder.resolve(caller.name()));
+          scope.name(), (caller, _) -> callers == null ? folder : folder.resolve(caller.name()));
     }
     return endpoint
-        .authenticator(
-            credentials ->
-                known.authenticate(credentials).map(caller -> caller.withDirection(direction)))
+        .authenticator(credentials ->
+            known.authenticate(credentials).map(caller -> caller.withDirection(direction)))
         .conflictResolver(policy.resolver())
         .onFailure(this::report)
         .build();

@@ -117,8 +117,8 @@ class BoundariesTest {
     String bom = Checkout.pom("tidemark-bom");
     assertThat(Checkout.find("<artifactId>(sync-.+?)<", bom))
         .containsExactlyInAnyOrderElementsOf(published());
-    assertThat(Checkout.find("<version>(.+?)<", bom).get(0))
-        .isEqualTo(Checkout.find("<version>(.+?)<", Checkout.pom(".")).get(0));
+    assertThat(Checkout.find("<version>(.+?)<", bom).getFirst())
+        .isEqualTo(Checkout.find("<version>(.+?)<", Checkout.pom(".")).getFirst());
   }
 
   private static void assertNoUse(String module, Predicate<String> forbidden) {

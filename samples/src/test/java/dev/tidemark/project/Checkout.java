@@ -30,10 +30,9 @@ final class Checkout {
     Path top = ROOT.resolve(module).resolve("src/main/java");
     return files(top, ".java").stream()
         .map(file -> top.relativize(file).toString())
-        .map(
-            file ->
-                new Source(
-                    file.replace(".java", "").replaceAll("[/\\\\]", "."), read(top.resolve(file))))
+        .map(file ->
+            new Source(
+                file.replace(".java", "").replaceAll("[/\\\\]", "."), read(top.resolve(file))))
         .toList();
   }
 

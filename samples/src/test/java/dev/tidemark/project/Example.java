@@ -25,12 +25,11 @@ record Example(String page, long line, String code) {
     return BLOCK
         .matcher(text)
         .results()
-        .map(
-            block ->
-                new Example(
-                    page.getFileName().toString(),
-                    text.substring(0, block.start(1)).lines().count(),
-                    block.group(1)))
+        .map(block ->
+            new Example(
+                page.getFileName().toString(),
+                text.substring(0, block.start(1)).lines().count(),
+                block.group(1)))
         .toList();
   }
 

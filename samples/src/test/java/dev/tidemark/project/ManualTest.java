@@ -113,18 +113,16 @@ class ManualTest {
     DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
     try (StandardJavaFileManager files = javac.getStandardFileManager(found, Locale.ROOT, UTF_8)) {
       List<String> options = List.of("-proc:none", "--should-stop=ifError=FLOW");
-      var unused =
-          ((JavacTask) javac.getTask(null, files, found, options, null, sources)).analyze();
+      var _ = ((JavacTask) javac.getTask(null, files, found, options, null, sources)).analyze();
     }
     return found.getDiagnostics().stream()
         .filter(each -> each.getKind() == Diagnostic.Kind.ERROR && !isTheReadersClass(each))
-        .map(
-            each ->
-                "%s:%d: %s"
-                    .formatted(
-                        each.getSource().getName().substring(1),
-                        each.getLineNumber(),
-                        each.getMessage(Locale.ROOT).replaceAll("\\s+", " ")))
+        .map(each ->
+            "%s:%d: %s"
+                .formatted(
+                    each.getSource().getName().substring(1),
+                    each.getLineNumber(),
+                    each.getMessage(Locale.ROOT).replaceAll("\\s+", " ")))
         .toList();
   }
 

@@ -54,7 +54,7 @@ public record Row(List<String> columns, List<@Nullable Object> values) {
               ? "The row has no column " + column + ". Its columns are " + columns + "."
               : "Column " + column + " is ambiguous. Spell it as one of " + matches + ".");
     }
-    return columns.indexOf(matches.get(0));
+    return columns.indexOf(matches.getFirst());
   }
 
   @Override

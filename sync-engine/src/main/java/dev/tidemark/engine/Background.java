@@ -26,9 +26,7 @@ final class Background {
 
   // A thread costs little beside the reading of a batch, and this way none outlives its sync.
   private static void onNewThread(Runnable work) {
-    Thread thread = new Thread(work, "tidemark-reader");
-    thread.setDaemon(true);
-    thread.start();
+    Thread.ofPlatform().name("tidemark-reader").daemon().start(work);
   }
 
   static <T> T await(CompletableFuture<T> result, Deadline deadline) {
@@ -52,16 +50,15 @@ final class Background {
   static <T> Map<Side, T> onBothSides(Deadline deadline, BiFunction<Side, Deadline, T> work) {
     AtomicBoolean abandoned = new AtomicBoolean();
     CompletableFuture<T> remote =
-        start(
-            () ->
-                work.apply(
-                    Side.REMOTE,
-                    () -> {
-                      deadline.check();
-                      if (abandoned.get()) {
-                        throw new SyncCancelledException("The other side has failed.");
-                      }
-                    }));
+        start(() ->
+            work.apply(
+                Side.REMOTE,
+                () -> {
+                  deadline.check();
+                  if (abandoned.get()) {
+                    throw new SyncCancelledException("The other side has failed.");
+                  }
+                }));
     try {
       return Map.of(
           Side.LOCAL, work.apply(Side.LOCAL, deadline), Side.REMOTE, await(remote, deadline));

@@ -38,11 +38,10 @@ final class BucketComparison {
     List<Digest> local = requireNonNull(digests.get(Side.LOCAL));
     List<Digest> remote = requireNonNull(digests.get(Side.REMOTE));
     return IntStream.range(0, pairs.size())
-        .mapToObj(
-            i ->
-                local.isEmpty() || remote.isEmpty()
-                    ? new Outcome(RowChoice.InBuckets.all(), 0)
-                    : outcome(pairs.get(i), local.get(i), remote.get(i)))
+        .mapToObj(i ->
+            local.isEmpty() || remote.isEmpty()
+                ? new Outcome(RowChoice.InBuckets.all(), 0)
+                : outcome(pairs.get(i), local.get(i), remote.get(i)))
         .toList();
   }
 

@@ -65,7 +65,7 @@ final class Comparison {
       if (i % perPart == 0) {
         parts.add(new RowChoice.InBuckets(buckets, new BitSet()));
       }
-      parts.get(parts.size() - 1).chosen().set(differing[i]);
+      parts.getLast().chosen().set(differing[i]);
     }
     return parts;
   }
@@ -76,18 +76,17 @@ final class Comparison {
     Map<RowKey, Long> remote = requireNonNull(sides.get(Side.REMOTE));
     List<Difference> found = new ArrayList<>();
     requireNonNull(sides.get(Side.LOCAL))
-        .forEach(
-            (key, hash) -> {
-              Long theirs = remote.remove(key);
-              if (!hash.equals(theirs)) {
-                found.add(
-                    new Difference(
-                        key,
-                        theirs == null
-                            ? RowDifference.Kind.ONLY_LOCAL
-                            : RowDifference.Kind.OTHER_VALUES));
-              }
-            });
+        .forEach((key, hash) -> {
+          Long theirs = remote.remove(key);
+          if (!hash.equals(theirs)) {
+            found.add(
+                new Difference(
+                    key,
+                    theirs == null
+                        ? RowDifference.Kind.ONLY_LOCAL
+                        : RowDifference.Kind.OTHER_VALUES));
+          }
+        });
     remote.keySet().forEach(key -> found.add(new Difference(key, RowDifference.Kind.ONLY_REMOTE)));
     return found;
   }

@@ -26,6 +26,6 @@ final class KeyRanges {
   }
 
   private static boolean hasGeneratedKey(TableSchema table) {
-    return table.primaryKey().size() == 1 && table.columns().get(0).generation().isIdentity();
+    return table.primaryKey().size() == 1 && table.columns().getFirst().generation().isIdentity();
   }
 }

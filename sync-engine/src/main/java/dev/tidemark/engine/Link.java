@@ -84,12 +84,11 @@ record Link(SyncPlan plan, End local, End remote, Set<TableName> withheld) {
   boolean needsMoreThanChanges(TablePair pair) {
     return Stream.of(Side.values())
         .filter(pair::travelsTo)
-        .anyMatch(
-            side ->
-                table(side, pair).load() != TableState.Load.SYNCED
-                    || isOutdated(side, pair)
-                    || missesDroppedRows(side, pair)
-                    || Backfills.isDue(this, side, pair));
+        .anyMatch(side ->
+            table(side, pair).load() != TableState.Load.SYNCED
+                || isOutdated(side, pair)
+                || missesDroppedRows(side, pair)
+                || Backfills.isDue(this, side, pair));
   }
 
   long slice() {

@@ -53,10 +53,9 @@ final class Pass {
   boolean mustNoteColumns() {
     return to == Side.LOCAL
         && pairs.stream()
-            .anyMatch(
-                pair ->
-                    pair.share() == Share.FEWER_COLUMNS
-                        && link.table(to, pair).unsyncedColumns().isEmpty());
+            .anyMatch(pair ->
+                pair.share() == Share.FEWER_COLUMNS
+                    && link.table(to, pair).unsyncedColumns().isEmpty());
   }
 
   /** Returns the source's tables whose changes can make news for the receiver. */
@@ -87,11 +86,10 @@ final class Pass {
   private boolean sliceMayHaveMoved(long cursor) {
     return cursor == 0
         || link.plan().pairs().stream()
-            .anyMatch(
-                pair ->
-                    pair.direction() == SyncDirection.UPLOAD
-                        && link.isSlice(to, pair)
-                        && hasNews(pair, cursor));
+            .anyMatch(pair ->
+                pair.direction() == SyncDirection.UPLOAD
+                    && link.isSlice(to, pair)
+                    && hasNews(pair, cursor));
   }
 
   /**
@@ -109,11 +107,8 @@ final class Pass {
       }
     }
     Link.End source = link.end(from);
-    unheard.forEach(
-        (tick, tables) ->
-            source
-                .replica()
-                .acknowledge(source.scope(), link.end(to).mark().replica(), tables, tick));
+    unheard.forEach((tick, tables) ->
+        source.replica().acknowledge(source.scope(), link.end(to).mark().replica(), tables, tick));
     return !unheard.isEmpty();
   }
 

@@ -28,10 +28,9 @@ final class Previews {
         preparations(link),
         steady.stream()
             .map(TablePair::name)
-            .map(
-                name ->
-                    new SyncPreview.Table(
-                        name, uploads.getOrDefault(name, 0L), downloads.getOrDefault(name, 0L)))
+            .map(name ->
+                new SyncPreview.Table(
+                    name, uploads.getOrDefault(name, 0L), downloads.getOrDefault(name, 0L)))
             .toList());
   }
 
@@ -59,17 +58,15 @@ final class Previews {
               table -> steps.add("Table " + table.name() + " is to be created and loaded" + where));
       missing
           .columns()
-          .forEach(
-              (table, columns) ->
-                  columns.forEach(
-                      column ->
-                          steps.add(
-                              "Column "
-                                  + column.name()
-                                  + " of table "
-                                  + table
-                                  + " is to be added and filled"
-                                  + where)));
+          .forEach((table, columns) ->
+              columns.forEach(column ->
+                  steps.add(
+                      "Column "
+                          + column.name()
+                          + " of table "
+                          + table
+                          + " is to be added and filled"
+                          + where)));
       if (link.end(side).state().mark() == null) {
         steps.add("Tracking is to be set up" + where);
       }

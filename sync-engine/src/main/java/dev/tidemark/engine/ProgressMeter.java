@@ -36,7 +36,7 @@ final class ProgressMeter {
     }
     rows += batch.rows();
     bytes += batch.bytes();
-    TablePair pair = pairs.get(batch.sections().get(batch.sections().size() - 1).table());
+    TablePair pair = pairs.get(batch.sections().getLast().table());
     long estimate = batch.last() ? rows : Math.max(rows, estimatedRows);
     unreported = new SyncProgress(direction, pair.name(), rows, estimate, bytes);
   }

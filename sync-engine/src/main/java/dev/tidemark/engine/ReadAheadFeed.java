@@ -46,11 +46,10 @@ final class ReadAheadFeed implements ChangeFeed {
     // The reader is never interrupted, since that closes an embedded database's file. A reader that
     // is stuck closes the source when it comes back.
     ahead
-        .<Boolean>handle(
-            (batch, failure) -> {
-              source.close();
-              return true;
-            })
+        .<Boolean>handle((batch, failure) -> {
+          source.close();
+          return true;
+        })
         .completeOnTimeout(false, 1, TimeUnit.SECONDS)
         .join();
   }

@@ -78,11 +78,10 @@ record ReadRequests(
             groupingBy(
                 pair -> Math.max(1, link.table(to.other(), pair).cursor()),
                 mapping(pair -> pair.table(to).name(), toList())))
-        .forEach(
-            (tick, tables) ->
-                receiver()
-                    .replica()
-                    .acknowledge(receiver().scope(), source().mark().replica(), tables, tick));
+        .forEach((tick, tables) ->
+            receiver()
+                .replica()
+                .acknowledge(receiver().scope(), source().mark().replica(), tables, tick));
   }
 
   private Knowledge knowledge(TablePair pair) {

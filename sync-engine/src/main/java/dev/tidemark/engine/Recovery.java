@@ -75,6 +75,6 @@ record Recovery(Link link, Side receiver, Settings settings, Deadline deadline) 
   private void show(TablePair pair, Purpose purpose, List<Difference> rows) {
     new Transfer(link, receiver.other(), List.of(pair), purpose, settings, deadline)
         .choosing(new RowChoice.WithKeys(rows.stream().map(Difference::key).toList()))
-        .run(unused -> settings.resolver);
+        .run(_ -> settings.resolver);
   }
 }

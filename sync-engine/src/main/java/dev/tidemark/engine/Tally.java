@@ -68,13 +68,10 @@ final class Tally {
       TablePair pair = pairs.get(i);
       table.insertedKeys().stream()
           .limit(Verification.MOST_NAMED - (long) oneSided.size())
-          .forEach(
-              key ->
-                  oneSided.add(
-                      new RowDifference(
-                          pair.name(),
-                          pair.keyRow(key),
-                          RowDifference.Kind.onlyAt(receiver.other()))));
+          .forEach(key ->
+              oneSided.add(
+                  new RowDifference(
+                      pair.name(), pair.keyRow(key), RowDifference.Kind.onlyAt(receiver.other()))));
       counts.parked.put(receiver, table.parkedRows());
     }
   }

@@ -70,7 +70,7 @@ final class Transfer {
 
   /** Narrows a feed of one table, which is not one of changes, to some rows. */
   Transfer choosing(RowChoice choice) {
-    choices.put(pairs.get(0).name(), choice);
+    choices.put(pairs.getFirst().name(), choice);
     return this;
   }
 

@@ -53,7 +53,7 @@ final class Verifier {
           call.scope().name(),
           List.of(
               "It can be verified only after a sync, which has more to do than move changes. "
-                  + due.get(0)));
+                  + due.getFirst()));
     }
     long compared =
         new Comparison(link, call.settings(), call.clock())
@@ -91,7 +91,7 @@ final class Verifier {
           .choosing(
               new RowChoice.WithKeys(
                   real.values().stream().map(Comparison.Difference::key).toList()))
-          .run(unused -> call.settings().resolver);
+          .run(_ -> call.settings().resolver);
     }
   }
 
@@ -119,9 +119,8 @@ final class Verifier {
                 ApplyRequest.Purpose.CHANGES,
                 call.settings(),
                 call.clock())
-            .peek(
-                (table, change) ->
-                    keys.remove(hasher.key(change.values(), pair.local().primaryKey().size())));
+            .peek((table, change) ->
+                keys.remove(hasher.key(change.values(), pair.local().primaryKey().size())));
       }
     }
   }

@@ -69,15 +69,14 @@ final class H2Catalog {
     readIndexes();
     readTriggers();
     Map<TableName, Catalog.Table> tables = new LinkedHashMap<>();
-    drafts.forEach(
-        (name, draft) ->
-            tables.put(
-                name,
-                new Catalog.Table(
-                    new TableSchema(
-                        name, draft.columns, draft.primaryKey, draft.indexes, draft.foreignKeys),
-                    draft.rewritesRows,
-                    draft.trackingTriggers)));
+    drafts.forEach((name, draft) ->
+        tables.put(
+            name,
+            new Catalog.Table(
+                new TableSchema(
+                    name, draft.columns, draft.primaryKey, draft.indexes, draft.foreignKeys),
+                draft.rewritesRows,
+                draft.trackingTriggers)));
     DatabaseMetaData about = connection.getMetaData();
     NameCase nameCase =
         about.storesUpperCaseIdentifiers()
@@ -154,7 +153,7 @@ final class H2Catalog {
       String query = "SELECT CAST(" + sql + " AS " + column.type().declaration() + ")";
       try {
         Object constant =
-            Jdbc.query(connection, query, row -> requireNonNull(mapping.read(row, 1))).get(0);
+            Jdbc.query(connection, query, row -> requireNonNull(mapping.read(row, 1))).getFirst();
         // Bytes have no equality, so a catalog that held them would never equal itself.
         if (!(constant instanceof byte[])) {
           return new Expression(sql, Expression.Meaning.CONSTANT, constant);
@@ -180,8 +179,7 @@ final class H2Catalog {
             + " POSITION_IN_UNIQUE_CONSTRAINT FROM INFORMATION_SCHEMA.KEY_COLUMN_USAGE ORDER BY ORDINAL_POSITION",
         row -> {
           Key fresh = new Key(name(row, 1), new ArrayList<>(), new ArrayList<>());
-          Key key =
-              keys.computeIfAbsent(List.of(row.getString(3), row.getString(4)), unused -> fresh);
+          Key key = keys.computeIfAbsent(List.of(row.getString(3), row.getString(4)), _ -> fresh);
           key.columns().add(row.getString(5));
           key.parentPositions().add(row.getInt(6));
         });
@@ -260,7 +258,7 @@ final class H2Catalog {
         row ->
             descendingByColumn
                 .computeIfAbsent(
-                    List.of(row.getString(1), row.getString(2)), unused -> new LinkedHashMap<>())
+                    List.of(row.getString(1), row.getString(2)), _ -> new LinkedHashMap<>())
                 .put(row.getString(3), "DESC".equals(row.getString(4))));
     eachOfTable(
         "SELECT TABLE_SCHEMA, TABLE_NAME, INDEX_SCHEMA, INDEX_NAME, INDEX_TYPE_NAME FROM INFORMATION_SCHEMA.INDEXES"

@@ -133,8 +133,8 @@ final class H2Ddl extends Ddl {
   @Override
   public List<String> createTables(List<TableSchema> tables) {
     if (tables.size() == 1
-        && tables.get(0).indexes().isEmpty()
-        && tables.get(0).foreignKeys().isEmpty()) {
+        && tables.getFirst().indexes().isEmpty()
+        && tables.getFirst().foreignKeys().isEmpty()) {
       return super.createTables(tables);
     }
     Set<TableName> names = tables.stream().map(TableSchema::name).collect(toSet());

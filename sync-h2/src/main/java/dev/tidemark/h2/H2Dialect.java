@@ -107,7 +107,7 @@ final class H2Dialect implements Dialect {
                 connection,
                 Routine.FILLED_LOGS.call(),
                 row -> Set.of((Object[]) row.getArray(1).getArray()))
-            .get(0);
+            .getFirst();
     BitSet found = new BitSet();
     for (int i = 0; i < logs.size() && !filled.isEmpty(); i++) {
       PendingLog log = logs.get(i);

@@ -29,10 +29,10 @@ final class H2Log extends PendingLog {
   public void delete(Connection connection, List<Object> ids) throws SQLException {
     List<long[]> runs = new ArrayList<>();
     for (long id : ids.stream().mapToLong(Long.class::cast).sorted().toArray()) {
-      if (runs.isEmpty() || runs.get(runs.size() - 1)[1] != id - 1) {
+      if (runs.isEmpty() || runs.getLast()[1] != id - 1) {
         runs.add(new long[] {id, id});
       }
-      runs.get(runs.size() - 1)[1] = id;
+      runs.getLast()[1] = id;
     }
     Jdbc.batch(
         connection,

@@ -118,11 +118,10 @@ final class H2Mapping extends ColumnMapping {
       throw new SQLException("The value is not a JSON array.", "22018");
     }
     return Stream.of(list.getArray())
-        .map(
-            each ->
-                each instanceof JSONString text
-                    ? text.getString()
-                    : each instanceof JSONNull ? null : each.toString())
+        .map(each ->
+            each instanceof JSONString text
+                ? text.getString()
+                : each instanceof JSONNull ? null : each.toString())
         .toArray();
   }
 }

@@ -102,8 +102,8 @@ final class H2Table extends SqlTable {
           Condition listed =
               DSL.condition(
                   "{0} in ({1})",
-                  by.fields().get(0),
-                  DSL.list(Collections.nCopies(size, by.placeholders().get(0))));
+                  by.fields().getFirst(),
+                  DSL.list(Collections.nCopies(size, by.placeholders().getFirst())));
           return syntax().render(selectAll().and(listed)) + (lock ? lockClause() : "");
         });
   }
@@ -234,8 +234,8 @@ final class H2Table extends SqlTable {
   @Override
   public Optional<KeyCounter> keyCounter() {
     List<Column> key = schema().keyColumns();
-    return key.size() == 1 && key.get(0).generation().isIdentity()
-        ? Optional.of(new H2Counter(schema().name(), key.get(0).name()))
+    return key.size() == 1 && key.getFirst().generation().isIdentity()
+        ? Optional.of(new H2Counter(schema().name(), key.getFirst().name()))
         : Optional.empty();
   }
 }

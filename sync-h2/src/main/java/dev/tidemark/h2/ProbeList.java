@@ -30,7 +30,7 @@ final class ProbeList {
   }
 
   static boolean serves(Layout by, List<@Nullable Object[]> probes) {
-    Column column = by.mappings().get(0).column();
+    Column column = by.mappings().getFirst().column();
     Class<?> type =
         switch (column.kind()) {
           case INTEGER -> Long.class;

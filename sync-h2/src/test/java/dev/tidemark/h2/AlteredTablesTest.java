@@ -36,13 +36,13 @@ class AlteredTablesTest {
       quoteCharacter = '"',
       textBlock =
           """
-      INT           | BIGINT        | 1                     | 5000000000
-      VARCHAR(1)    | VARCHAR(9)    | 'a'                   | 'longer'
-      CHAR(1)       | CHAR(9)       | 'a'                   | 'longer'
-      VARBINARY(1)  | VARBINARY(9)  | X'01'                 | X'0102'
-      NUMERIC(2, 1) | NUMERIC(9, 4) | 1.5                   | 1.5001
-      TIMESTAMP(0)  | TIMESTAMP(6)  | '2020-01-02 03:04:05' | '2020-01-02 03:04:05.000001'
-      """)
+          INT           | BIGINT        | 1                     | 5000000000
+          VARCHAR(1)    | VARCHAR(9)    | 'a'                   | 'longer'
+          CHAR(1)       | CHAR(9)       | 'a'                   | 'longer'
+          VARBINARY(1)  | VARBINARY(9)  | X'01'                 | X'0102'
+          NUMERIC(2, 1) | NUMERIC(9, 4) | 1.5                   | 1.5001
+          TIMESTAMP(0)  | TIMESTAMP(6)  | '2020-01-02 03:04:05' | '2020-01-02 03:04:05.000001'
+          """)
   void widenedKeyTakesWiderValuesAtOnce(String narrow, String wide, String small, String large) {
     hub.execute(
         "CREATE TABLE t (id " + narrow + " PRIMARY KEY, v INT)",

@@ -35,6 +35,6 @@ class FilledLogsTest {
   }
 
   private static String filledLogs(Connection connection) throws SQLException {
-    return Jdbc.query(connection, Routine.FILLED_LOGS.call(), row -> row.getString(1)).get(0);
+    return Jdbc.query(connection, Routine.FILLED_LOGS.call(), row -> row.getString(1)).getFirst();
   }
 }

@@ -73,14 +73,13 @@ class LargeBlobsTest {
     pair.synchronize(ALL);
     write(hub, 2);
     write(member, 3);
-    pair.withConflictResolver(
-            conflict ->
-                holds(conflict.remote().orElseThrow().get("v"), 2)
-                    ? Resolution.remote()
-                    : Resolution.local())
+    pair.withConflictResolver(conflict ->
+            holds(conflict.remote().orElseThrow().get("v"), 2)
+                ? Resolution.remote()
+                : Resolution.local())
         .synchronize(ALL);
     assertHolds(member, 2);
-    Row loser = hub.provider().conflictLog().list().get(0).loser().orElseThrow();
+    Row loser = hub.provider().conflictLog().list().getFirst().loser().orElseThrow();
     assertThat(holds(loser.get("v"), 3)).isTrue();
   }
 
@@ -88,7 +87,7 @@ class LargeBlobsTest {
   void itIsParkedWholeWhileTheColumnIsTooShort() {
     member.execute(TABLE.formatted("BLOB(100)"));
     assertThat(pair.synchronize(ALL).parkedRows()).isOne();
-    Row parked = member.provider().parkedRows().list().get(0).row().orElseThrow();
+    Row parked = member.provider().parkedRows().list().getFirst().row().orElseThrow();
     assertThat(holds(parked.get("v"), 1)).isTrue();
   }
 
@@ -139,13 +138,12 @@ class LargeBlobsTest {
   }
 
   private static void write(TestDatabase side, int last) {
-    side.jdbc(
-        connection -> {
-          try (PreparedStatement update = connection.prepareStatement("UPDATE item SET v = ?")) {
-            update.setBytes(1, content(last));
-            return update.executeUpdate();
-          }
-        });
+    side.jdbc(connection -> {
+      try (PreparedStatement update = connection.prepareStatement("UPDATE item SET v = ?")) {
+        update.setBytes(1, content(last));
+        return update.executeUpdate();
+      }
+    });
   }
 
   private static void assertHolds(TestDatabase side, int last) {

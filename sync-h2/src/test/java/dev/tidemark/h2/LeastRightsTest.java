@@ -55,7 +55,7 @@ class LeastRightsTest {
           "INSERT INTO city (name) VALUES ('Riga')");
 
       assertThat(pair.synchronize(ALL).conflictCount()).isOne();
-      restricted.conflictLog().reinstate(restricted.conflictLog().list().get(0).id());
+      restricted.conflictLog().reinstate(restricted.conflictLog().list().getFirst().id());
       hub.execute("INSERT INTO city (name) VALUES ('Rome')");
       pair.synchronize(ALL);
       restricted.cleanUp(Duration.ZERO);

@@ -31,7 +31,7 @@ class TrackingSizeTest {
         SyncProvider member = H2SyncProvider.open("jdbc:h2:" + folder.resolve("member"));
         Connection host = DriverManager.getConnection(url)) {
       Jdbc.execute(host, "CREATE TABLE t (id BIGINT PRIMARY KEY)");
-      long expected = 20_000 * hub.estimateTracking(ALL).get(0).bytesPerChangedRow();
+      long expected = 20_000 * hub.estimateTracking(ALL).getFirst().bytesPerChangedRow();
       hub.provision(ALL);
       Jdbc.execute(host, "INSERT INTO t SELECT x FROM SYSTEM_RANGE(1, 20000)");
       SyncOrchestrator.between(member, hub).synchronize(ALL);

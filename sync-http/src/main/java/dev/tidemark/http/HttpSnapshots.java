@@ -12,13 +12,12 @@ public final class HttpSnapshots {
 
   /** Returns the snapshot that an endpoint has of a scope for this caller, who closes it. */
   public static SyncSnapshot open(HttpSyncProvider endpoint, Scope scope) {
-    return SyncSnapshot.from(
-        (name, deadline) -> {
-          ByteArrayOutputStream content = new ByteArrayOutputStream();
-          if (!endpoint.fetch(scope, name, content, deadline)) {
-            throw new NoSuchFileException(name);
-          }
-          return new ByteArrayInputStream(content.toByteArray());
-        });
+    return SyncSnapshot.from((name, deadline) -> {
+      ByteArrayOutputStream content = new ByteArrayOutputStream();
+      if (!endpoint.fetch(scope, name, content, deadline)) {
+        throw new NoSuchFileException(name);
+      }
+      return new ByteArrayInputStream(content.toByteArray());
+    });
   }
 }

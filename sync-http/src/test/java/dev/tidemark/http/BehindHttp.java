@@ -105,7 +105,7 @@ final class BehindHttp {
           ? latest
           : byDefinition.getOrDefault(definitionOf(scope), byName.get(scope.name()));
     }
-    latest = byDefinition.computeIfAbsent(definitionOf(scope), unused -> new Served(scope));
+    latest = byDefinition.computeIfAbsent(definitionOf(scope), _ -> new Served(scope));
     byName.put(scope.name(), latest);
     long revision = provider.replica().state(scope, null).schema().revision();
     if (latest.published != revision) {

@@ -73,7 +73,7 @@ class DamagedRequestsTest extends Scene {
   private List<Record> request(int number) {
     ReplicaId own = new ReplicaId(42);
     ReplicaState state = hub.provider().replica().state(ALL, null);
-    TableSchema item = state.schema().tables().get(0);
+    TableSchema item = state.schema().tables().getFirst();
     TableSelection selection = new TableSelection(item.name(), item.columnNames());
     Dot dot = new Dot(own, number + 1L);
     Knowledge vector = Knowledge.of(own, dot.tick());

@@ -184,16 +184,12 @@ class EndpointTest extends Scene {
     assertThat(orchestrator.verify(ALL).differences())
         .extracting(RowDifference::table)
         .containsExactly("ITEM");
-    assertThatThrownBy(
-            () ->
-                remote
-                    .replica()
-                    .read(readingAll(ALL, idOf(member), "READING", "ID"), Deadline.NONE))
+    assertThatThrownBy(() ->
+            remote.replica().read(readingAll(ALL, idOf(member), "READING", "ID"), Deadline.NONE))
         .isInstanceOf(AccessDeniedException.class);
-    assertThatThrownBy(
-            () ->
-                SyncOrchestrator.between(member.provider(), Tampering.deafToTerms(remote))
-                    .synchronize(ALL))
+    assertThatThrownBy(() ->
+            SyncOrchestrator.between(member.provider(), Tampering.deafToTerms(remote))
+                .synchronize(ALL))
         .isInstanceOf(AccessDeniedException.class)
         .hasMessageContaining("may not upload table ITEM");
   }
@@ -204,7 +200,7 @@ class EndpointTest extends Scene {
         serve(
             endpoint(ALL)
                 .authenticator(
-                    unused -> Optional.of(Caller.named("a").withDirection(SyncDirection.DOWNLOAD)))
+                    _ -> Optional.of(Caller.named("a").withDirection(SyncDirection.DOWNLOAD)))
                 .build());
     SyncOrchestrator orchestrator = calling(uri, "a", member);
     orchestrator.synchronize(ALL);

@@ -56,9 +56,8 @@ class MadeUpClaimsTest extends Scene {
     assertThatThrownBy(() -> calling(uri, "liar", member).synchronize(ALL))
         .isInstanceOf(AccessDeniedException.class)
         .hasMessageContaining("another caller");
-    assertThatThrownBy(
-            () ->
-                liarsWay.replica().read(readingAll(ALL, idOf(member), "ITEM", "ID"), Deadline.NONE))
+    assertThatThrownBy(() ->
+            liarsWay.replica().read(readingAll(ALL, idOf(member), "ITEM", "ID"), Deadline.NONE))
         .isInstanceOf(AccessDeniedException.class);
 
     endpoint.assign(idOf(member), "heir");

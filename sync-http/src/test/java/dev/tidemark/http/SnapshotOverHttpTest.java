@@ -128,7 +128,8 @@ class SnapshotOverHttpTest {
     try (SyncSnapshot snapshot = HttpSnapshots.open(remote, ASKED)) {
       snapshot.fill(member.provider(), ASKED);
     }
-    assertThat(member.query("SELECT * FROM doc").get(0).columns()).containsExactly("ID", "TENANT");
+    assertThat(member.query("SELECT * FROM doc").getFirst().columns())
+        .containsExactly("ID", "TENANT");
   }
 
   private void assertRefused(Scope scope, Path served) throws IOException {

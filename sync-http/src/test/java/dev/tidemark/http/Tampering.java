@@ -100,9 +100,8 @@ final class Tampering {
       Batch batch = feed.next();
       return new Batch(
           batch.sections().stream()
-              .map(
-                  each ->
-                      new Batch.Section(each.table(), each.changes().stream().map(row).toList()))
+              .map(each ->
+                  new Batch.Section(each.table(), each.changes().stream().map(row).toList()))
               .toList(),
           batch.bytes(),
           batch.resumePoint(),

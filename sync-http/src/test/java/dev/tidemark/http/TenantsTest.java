@@ -42,14 +42,14 @@ class TenantsTest extends Scene {
         "CREATE TABLE doc (id {int} PRIMARY KEY, tenant {text(5)}, v {text(20)} UNIQUE)",
         "INSERT INTO doc VALUES (1, 'A', 'a'), (2, 'B', 'secret'), (3, 'C', 'c')");
     Authenticator tenants =
-        unused -> Optional.of(Caller.named("a").withParameter("tenant", granted.get()));
+        _ -> Optional.of(Caller.named("a").withParameter("tenant", granted.get()));
     remote =
         client(
             serve(
                 endpoint(DOCS)
                     .authenticator(tenants)
                     .callersChoose("tenant")
-                    .onFailure(unused -> {})
+                    .onFailure(_ -> {})
                     .build()),
             "a");
     asA = SyncOrchestrator.between(member.provider(), remote);
@@ -144,10 +144,9 @@ class TenantsTest extends Scene {
 
   @Test
   void filteringEndpointCannotBeTheLocalSide() {
-    assertThatThrownBy(
-            () ->
-                SyncOrchestrator.between(remote, member.provider())
-                    .synchronize(Scope.allTables("docs")))
+    assertThatThrownBy(() ->
+            SyncOrchestrator.between(remote, member.provider())
+                .synchronize(Scope.allTables("docs")))
         .isInstanceOf(ScopeException.class)
         .hasMessageContaining("Swap");
   }

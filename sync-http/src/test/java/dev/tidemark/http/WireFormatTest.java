@@ -135,7 +135,7 @@ class WireFormatTest {
   }
 
   private static Throwable assertBounded(Record like, byte[] frame) {
-    Throwable unused = catchThrowable(() -> read(like, frame)); // The first time loads classes too.
+    Throwable _ = catchThrowable(() -> read(like, frame)); // The first time loads classes too.
     long before = THREADS.getCurrentThreadAllocatedBytes();
     Throwable failure = catchThrowable(() -> read(like, frame));
     assertThat(THREADS.getCurrentThreadAllocatedBytes() - before).isLessThan(3 * LIMIT);
@@ -164,12 +164,11 @@ class WireFormatTest {
             plain.getName(),
             plain.getSimpleName()
                 + parts.stream()
-                    .map(
-                        part ->
-                            part.getGenericType().getTypeName()
-                                + " "
-                                + part.getName()
-                                + part.getAnnotatedType().isAnnotationPresent(Nullable.class))
+                    .map(part ->
+                        part.getGenericType().getTypeName()
+                            + " "
+                            + part.getName()
+                            + part.getAnnotatedType().isAnnotationPresent(Nullable.class))
                     .toList());
         parts.forEach(part -> describe(part.getGenericType(), shapes));
       } else if (plain.isSealed()) {

@@ -69,7 +69,7 @@ public final class SyncMetrics implements SyncListener {
   private Standing standing(String scope, Duration elapsed) {
     return scopes.computeIfAbsent(
         scope,
-        unused -> {
+        _ -> {
           Standing standing = new Standing(startOf(elapsed));
           Gauge.builder("tidemark.sync.parked", () -> standing.parkedRows)
               .description("Rows parked on either side after the last sync")

@@ -60,11 +60,11 @@ final class CaptureTriggers {
         "alter table %s alter %s type %s%s using "
             .formatted(log, name, type.unlimited(), type.collation());
     return """
-        if not exists (select from pg_attribute where attrelid = %s::regclass and attname = %s
-            and atttypid = %s::regtype) then
-          begin %s; exception when data_exception then %s; end;
-        end if\
-        """
+    if not exists (select from pg_attribute where attrelid = %s::regclass and attname = %s
+        and atttypid = %s::regtype) then
+      begin %s; exception when data_exception then %s; end;
+    end if\
+    """
         .formatted(
             dollarQuoted(log),
             dollarQuoted(column.name()),
@@ -76,18 +76,18 @@ final class CaptureTriggers {
   /** A partition that has come since the last start may have brought rows with it. */
   private String logAttachedRows() {
     return """
-        declare
-          host regclass := %s;
-          part regclass;
-        begin
-          for part in select relid from pg_partition_tree(host) where isleaf
-              and exists (select from pg_trigger where tgrelid = host and tgname = 'tidemark_truncate')
-              and not exists (
-                select from pg_trigger where tgrelid = relid and tgname = 'tidemark_truncate') loop
-            execute %s || part || ' r';
-          end loop;
-        end\
-        """
+    declare
+      host regclass := %s;
+      part regclass;
+    begin
+      for part in select relid from pg_partition_tree(host) where isleaf
+          and exists (select from pg_trigger where tgrelid = host and tgname = 'tidemark_truncate')
+          and not exists (
+            select from pg_trigger where tgrelid = relid and tgname = 'tidemark_truncate') loop
+        execute %s || part || ' r';
+      end loop;
+    end\
+    """
         .formatted(dollarQuoted(table), dollarQuoted(functions.appendAll(Capture.INSERT)));
   }
 
@@ -103,40 +103,40 @@ final class CaptureTriggers {
    */
   private String triggers() {
     return """
-        declare
-          host regclass := %1$s;
-          part regclass;
-          stale name;
-        begin
-          -- It may have been tracked under another name, or as a partition.
-          for part, stale in select tgrelid, tgname from pg_trigger
-              where tgrelid = any(array(select relid::oid from pg_partition_tree(host)) || host::oid)
-                and tgname = any('{%9$s,!tidemark_note,~tidemark_keep}') and tgparentid = 0 loop
-            execute format('drop trigger %%I on %%s', stale, part);
-          end loop;
-          create trigger tidemark_update after update on %2$s for each row execute function %5$s;
-          create trigger tidemark_delete after delete on %2$s for each row execute function %6$s;
-          alter table %2$s enable always trigger tidemark_update,
-            enable always trigger tidemark_delete;
-          if (select relkind from pg_class where oid = host) = 'p' then
-            create trigger tidemark_insert after insert on %2$s for each row execute function %3$s;
-            alter table %2$s enable always trigger tidemark_insert;
-            -- A new partition gets copies of the triggers, in the name of whoever creates it.
-            execute %8$s || (select relowner::regrole from pg_class where oid = host);
-          else
-            create trigger tidemark_insert after insert on %2$s for each row
-              when (current_setting('session_replication_role') = 'replica') execute function %3$s;
-            create trigger tidemark_bulk_insert after insert on %2$s
-              referencing new table as inserted for each statement execute function %4$s;
-            alter table %2$s enable replica trigger tidemark_insert;
-          end if;
-          for part in select host union select relid from pg_partition_tree(host) loop
-            execute 'create trigger tidemark_truncate before truncate on ' || part
-              || ' execute function ' || %7$s || (select count(*) from pg_partition_tree(part)) || ')';
-            execute 'alter table ' || part || ' enable always trigger tidemark_truncate';
-          end loop;
-        end\
-        """
+    declare
+      host regclass := %1$s;
+      part regclass;
+      stale name;
+    begin
+      -- It may have been tracked under another name, or as a partition.
+      for part, stale in select tgrelid, tgname from pg_trigger
+          where tgrelid = any(array(select relid::oid from pg_partition_tree(host)) || host::oid)
+            and tgname = any('{%9$s,!tidemark_note,~tidemark_keep}') and tgparentid = 0 loop
+        execute format('drop trigger %%I on %%s', stale, part);
+      end loop;
+      create trigger tidemark_update after update on %2$s for each row execute function %5$s;
+      create trigger tidemark_delete after delete on %2$s for each row execute function %6$s;
+      alter table %2$s enable always trigger tidemark_update,
+        enable always trigger tidemark_delete;
+      if (select relkind from pg_class where oid = host) = 'p' then
+        create trigger tidemark_insert after insert on %2$s for each row execute function %3$s;
+        alter table %2$s enable always trigger tidemark_insert;
+        -- A new partition gets copies of the triggers, in the name of whoever creates it.
+        execute %8$s || (select relowner::regrole from pg_class where oid = host);
+      else
+        create trigger tidemark_insert after insert on %2$s for each row
+          when (current_setting('session_replication_role') = 'replica') execute function %3$s;
+        create trigger tidemark_bulk_insert after insert on %2$s
+          referencing new table as inserted for each statement execute function %4$s;
+        alter table %2$s enable replica trigger tidemark_insert;
+      end if;
+      for part in select host union select relid from pg_partition_tree(host) loop
+        execute 'create trigger tidemark_truncate before truncate on ' || part
+          || ' execute function ' || %7$s || (select count(*) from pg_partition_tree(part)) || ')';
+        execute 'alter table ' || part || ' enable always trigger tidemark_truncate';
+      end loop;
+    end\
+    """
         .formatted(
             dollarQuoted(table),
             table,

@@ -103,7 +103,7 @@ final class CatalogReader {
     this.connection = connection;
     this.defaultSchema =
         Jdbc.query(connection, "select coalesce(current_schema(), '')", rows -> rows.getString(1))
-            .get(0);
+            .getFirst();
   }
 
   Catalog read() throws SQLException {
@@ -179,9 +179,8 @@ final class CatalogReader {
       throws SQLException {
     Map<Long, List<T>> byTable = new HashMap<>();
     Jdbc.query(connection, sql, rows -> Map.entry(rows.getLong(1), reader.read(rows)), ids)
-        .forEach(
-            row ->
-                byTable.computeIfAbsent(row.getKey(), id -> new ArrayList<>()).add(row.getValue()));
+        .forEach(row ->
+            byTable.computeIfAbsent(row.getKey(), id -> new ArrayList<>()).add(row.getValue()));
     return byTable;
   }
 

@@ -31,7 +31,8 @@ final class CatalogStamp {
         (select %s from (
           select xmin, ctid from pg_enum
           union all select xmin, ctid from pg_type where oid = any(%%s)
-          union all select xmin, ctid from pg_namespace where nspname !~ '^pg_') v))"""
+          union all select xmin, ctid from pg_namespace where nspname !~ '^pg_') v))\
+      """
           .formatted(HASH);
 
   // Objects below 16384 come with the server. Temporary tables come and go, and do not count.
@@ -77,7 +78,7 @@ final class CatalogStamp {
     String plan =
         last.watch().isEmpty() || !connection.getAutoCommit()
             ? null
-            : Jdbc.query(connection, last.watch(), rows -> rows.getString(1)).get(0);
+            : Jdbc.query(connection, last.watch(), rows -> rows.getString(1)).getFirst();
     if (plan != null && last.plans().getIfPresent(plan) != null) {
       return last;
     }
@@ -101,7 +102,7 @@ final class CatalogStamp {
                     rows.getString(2),
                     watch((String[]) rows.getArray(3).getArray(), rows.getString(4)),
                     Caffeine.newBuilder().maximumSize(1024).executor(Runnable::run).build()))
-        .get(0);
+        .getFirst();
   }
 
   private static String watch(String[] tables, String types) {

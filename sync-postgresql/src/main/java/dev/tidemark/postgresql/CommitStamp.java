@@ -21,7 +21,7 @@ record CommitStamp(String text) {
       """;
 
   static CommitStamp read(Connection connection) throws SQLException {
-    return Jdbc.query(connection, QUERY, rows -> new CommitStamp(rows.getString(1))).get(0);
+    return Jdbc.query(connection, QUERY, rows -> new CommitStamp(rows.getString(1))).getFirst();
   }
 
   /** Returns whether what was read just after this stamp is still so at a later one. */

@@ -18,11 +18,11 @@ final class Marks {
   /** Returns the PL/pgSQL that marks a table, unless this transaction has. */
   static String once(Capture capture) {
     return """
-        if (pg_catalog.current_setting('%1$s', true) operator(pg_catalog.=) 'on') is not true then
-            %2$s;
-            perform pg_catalog.set_config('%1$s', 'on', true);
-          end if;\
-        """
+    if (pg_catalog.current_setting('%1$s', true) operator(pg_catalog.=) 'on') is not true then
+        %2$s;
+        perform pg_catalog.set_config('%1$s', 'on', true);
+      end if;\
+    """
         .formatted(setting(capture), add(capture));
   }
 

@@ -201,7 +201,7 @@ final class PostgresDdl extends Ddl {
    */
   @Override
   protected String createIndex(TableSchema table, Index index) {
-    Column first = table.column(index.columns().get(0));
+    Column first = table.column(index.columns().getFirst());
     boolean guarded = isTracking(table.name()) && index.filter().isEmpty() && !first.nullable();
     return super.createIndex(table, index)
         + (guarded ? SQL.render(" where {0} is not null", DSL.name(first.name())) : "");

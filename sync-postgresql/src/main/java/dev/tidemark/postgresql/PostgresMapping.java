@@ -182,21 +182,14 @@ final class PostgresMapping extends ColumnMapping {
 
   /** Returns a value as its type reads it from text. */
   static String text(Object value) {
-    if (value instanceof String text) {
-      return text;
-    } else if (value instanceof LocalDate date) {
-      return Times.text(date);
-    } else if (value instanceof LocalDateTime time) {
-      return Times.text(time, "");
-    } else if (value instanceof OffsetDateTime time) {
-      return Times.text(time.toLocalDateTime(), time.getOffset().getId());
-    } else if (value instanceof LocalTime time) {
-      return Times.text(time);
-    } else if (value instanceof OffsetTime time) {
-      return Times.text(time.toLocalTime()) + time.getOffset().getId();
-    }
-    return value instanceof byte[] bytes
-        ? "\\x" + HexFormat.of().formatHex(bytes)
-        : value.toString();
+    return switch (value) {
+      case LocalDate date -> Times.text(date);
+      case LocalDateTime time -> Times.text(time, "");
+      case OffsetDateTime time -> Times.text(time.toLocalDateTime(), time.getOffset().getId());
+      case LocalTime time -> Times.text(time);
+      case OffsetTime time -> Times.text(time.toLocalTime()) + time.getOffset().getId();
+      case byte[] bytes -> "\\x" + HexFormat.of().formatHex(bytes);
+      default -> value.toString();
+    };
   }
 }

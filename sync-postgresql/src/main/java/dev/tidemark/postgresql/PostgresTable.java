@@ -281,8 +281,8 @@ final class PostgresTable extends SqlTable {
   @Override
   public Optional<KeyCounter> keyCounter() {
     List<Column> key = schema().keyColumns();
-    return key.size() == 1 && key.get(0).generation().isIdentity()
-        ? Optional.of(sequence(key.get(0)))
+    return key.size() == 1 && key.getFirst().generation().isIdentity()
+        ? Optional.of(sequence(key.getFirst()))
         : Optional.empty();
   }
 

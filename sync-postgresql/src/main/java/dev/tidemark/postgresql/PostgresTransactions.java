@@ -39,13 +39,13 @@ final class PostgresTransactions implements Transactions {
       "set transaction isolation level read committed, read write;"
           + SETTINGS
           + """
-          set constraints all immediate;
-      set local tcp_keepalives_idle = 30; set local tcp_keepalives_interval = 10;
-      set local tcp_keepalives_count = 3;
-          select set_config('lock_timeout', least(5000, greatest(1, 500
-              * date_part('epoch', current_setting('deadlock_timeout')::interval)))::int::text, true),
-            case when current_setting('synchronous_commit') = 'off'
-              then set_config('synchronous_commit', 'on', true) end
+              set constraints all immediate;
+          set local tcp_keepalives_idle = 30; set local tcp_keepalives_interval = 10;
+          set local tcp_keepalives_count = 3;
+              select set_config('lock_timeout', least(5000, greatest(1, 500
+                  * date_part('epoch', current_setting('deadlock_timeout')::interval)))::int::text, true),
+                case when current_setting('synchronous_commit') = 'off'
+                  then set_config('synchronous_commit', 'on', true) end
           """;
 
   // "Tidemark" in ASCII.

@@ -61,6 +61,6 @@ final class Problems {
     List<String> problems =
         new ArrayList<>(Jdbc.query(connection, OF_DATABASE, rows -> rows.getString(1)));
     problems.addAll(Jdbc.query(connection, OF_TABLES, rows -> rows.getString(1), names));
-    return problems;
+    return List.copyOf(problems);
   }
 }

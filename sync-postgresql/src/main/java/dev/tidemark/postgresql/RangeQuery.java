@@ -53,12 +53,11 @@ final class RangeQuery {
     List<Field<Object>> columns = order.names().stream().map(c -> Syntax.field("t", c)).toList();
     List<Condition> conditions =
         bounds.stream()
-            .map(
-                bound ->
-                    DSL.condition(
-                        "{0} " + bound.operator() + " {1}",
-                        columns.get(bound.column()),
-                        order.placeholders().get(bound.column())))
+            .map(bound ->
+                DSL.condition(
+                    "{0} " + bound.operator() + " {1}",
+                    columns.get(bound.column()),
+                    order.placeholders().get(bound.column())))
             .toList();
     return SQL.render(
         "select {0} from {1} where {2} order by {3} limit " + maxRows,

@@ -47,7 +47,7 @@ final class Relation {
                   TRAITS,
                   rows -> new Traits(rows.getBoolean(1), rows.getBoolean(2)),
                   SQL.quoted(name))
-              .get(0);
+              .getFirst();
       traits = known;
     }
     return known;

@@ -60,7 +60,7 @@ final class Sequence implements KeyCounter {
                 sequence.min(),
                 sequence.max(),
                 sequence.step())
-            .get(0);
+            .getFirst();
     if (lag.draws() == 0) {
       return;
     }
@@ -147,7 +147,7 @@ final class Sequence implements KeyCounter {
     if (found.isEmpty()) {
       throw new SQLException("Column " + column + " of table " + table + " has no sequence.");
     }
-    return found.get(0);
+    return found.getFirst();
   }
 
   /** A sequence, with its name as the server quotes it. */

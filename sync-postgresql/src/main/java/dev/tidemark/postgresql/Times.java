@@ -85,15 +85,14 @@ final class Times {
 
   /** Returns whether a value, if it is a date or time, lies in the range of its type. */
   static boolean inRange(Object value) {
-    if (value instanceof LocalDate date) {
-      return infinity(date) != 0 || inRange(date, LAST_YEAR_OF_DATES);
-    } else if (value instanceof LocalDateTime time) {
-      return infinity(time) != 0 || inRange(time.toLocalDate(), LAST_YEAR_OF_TIMESTAMPS);
-    } else if (value instanceof OffsetDateTime time) {
-      return inRange(time.toLocalDateTime());
-    }
-    return !(value instanceof OffsetTime time)
-        || Math.abs(time.getOffset().getTotalSeconds()) < OFFSET_LIMIT;
+    return switch (value) {
+      case LocalDate date -> infinity(date) != 0 || inRange(date, LAST_YEAR_OF_DATES);
+      case LocalDateTime time ->
+          infinity(time) != 0 || inRange(time.toLocalDate(), LAST_YEAR_OF_TIMESTAMPS);
+      case OffsetDateTime time -> inRange(time.toLocalDateTime());
+      case OffsetTime time -> Math.abs(time.getOffset().getTotalSeconds()) < OFFSET_LIMIT;
+      default -> true;
+    };
   }
 
   private static boolean inRange(LocalDate date, int lastYear) {

@@ -122,15 +122,15 @@ final class TriggerFunctions {
   private String onChange() {
     List<String> known = capture.table().columnNames();
     return """
-        if not %s then
-              %s
-              %s
-            elsif %s(%s, %s) then
-              %s
-            else
-              %s
-            end if;\
-        """
+    if not %s then
+          %s
+          %s
+        elsif %s(%s, %s) then
+          %s
+        else
+          %s
+        end if;\
+    """
         .formatted(
             unchanged(capture.table().primaryKey()),
             append(Capture.DELETE, NOW, "old"),
@@ -168,20 +168,20 @@ final class TriggerFunctions {
     String rows =
         "pg_catalog.concat(%s, pg_catalog.format('only %%I.%%I r', tg_table_schema, tg_table_name))";
     return """
-        if pg_catalog.current_setting('transaction_isolation')
-              operator(pg_catalog.=) any ('{repeatable read,serializable}') then
-            raise feature_not_supported using message = pg_catalog.format(
-              'Table %%s is synced, so TRUNCATE needs a READ COMMITTED transaction.', tg_table_name),
-              hint = 'Use DELETE, or truncate at that isolation level.';
-          end if;
-          -- A detached partition keeps this trigger, and loses the others.
-          if not exists (select from pg_catalog.pg_trigger
-              where tgrelid operator(pg_catalog.=) tg_relid
-                and tgname operator(pg_catalog.=) 'tidemark_delete') then
-            return null;
-          end if;
-          %s\
-        """
+    if pg_catalog.current_setting('transaction_isolation')
+          operator(pg_catalog.=) any ('{repeatable read,serializable}') then
+        raise feature_not_supported using message = pg_catalog.format(
+          'Table %%s is synced, so TRUNCATE needs a READ COMMITTED transaction.', tg_table_name),
+          hint = 'Use DELETE, or truncate at that isolation level.';
+      end if;
+      -- A detached partition keeps this trigger, and loses the others.
+      if not exists (select from pg_catalog.pg_trigger
+          where tgrelid operator(pg_catalog.=) tg_relid
+            and tgname operator(pg_catalog.=) 'tidemark_delete') then
+        return null;
+      end if;
+      %s\
+    """
         .formatted(
             unlessAltered(
                 "execute " + rows.formatted(dollarQuoted(appendAll(Capture.DELETE))) + ";",

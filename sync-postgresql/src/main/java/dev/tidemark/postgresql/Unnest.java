@@ -62,13 +62,12 @@ final class Unnest {
   Condition lookedUp(int count) {
     return DSL.and(
         IntStream.range(0, count)
-            .mapToObj(
-                i ->
-                    columns.get(i).declaration().isArray()
-                        ? target(i).eq(value(i))
-                        : DSL.condition(
-                            "{0} = any({1}{2}{3})",
-                            target(i), DSL.raw("array["), value(i), DSL.raw("]")))
+            .mapToObj(i ->
+                columns.get(i).declaration().isArray()
+                    ? target(i).eq(value(i))
+                    : DSL.condition(
+                        "{0} = any({1}{2}{3})",
+                        target(i), DSL.raw("array["), value(i), DSL.raw("]")))
             .toList());
   }
 

@@ -77,15 +77,14 @@ class CaptureTest extends DialectFixture {
       "DELETE FROM t"
     };
 
-    database.inTransaction(
-        session -> {
-          session.execute(writes);
-          session.execute("ALTER TABLE t ALTER id TYPE bigint, ALTER code TYPE text");
-          session.execute(writes);
-          session.execute("ALTER TABLE t RENAME TO u", "CREATE VIEW t AS SELECT * FROM u");
-          session.execute(writes);
-          session.execute("DROP VIEW t", "ALTER TABLE u RENAME TO t");
-        });
+    database.inTransaction(session -> {
+      session.execute(writes);
+      session.execute("ALTER TABLE t ALTER id TYPE bigint, ALTER code TYPE text");
+      session.execute(writes);
+      session.execute("ALTER TABLE t RENAME TO u", "CREATE VIEW t AS SELECT * FROM u");
+      session.execute(writes);
+      session.execute("DROP VIEW t", "ALTER TABLE u RENAME TO t");
+    });
     assertThat(logged()).hasSize(15);
   }
 
@@ -102,18 +101,17 @@ class CaptureTest extends DialectFixture {
   void writesGoOnAndAreLoggedAfterALoggedColumnIsAltered(String change) {
     track(List.of("rep"), Set.of(), "CREATE TABLE t (id int PRIMARY KEY, v int, rep int)");
     String key = change.contains("RENAME id") ? "renamed" : "id";
-    database.inTransaction(
-        session -> {
-          session.execute("INSERT INTO t VALUES (9)", "UPDATE t SET v = 1", "DELETE FROM t");
-          session.execute(
-              "ALTER TABLE t " + change,
-              "INSERT INTO t VALUES (1), (2), (3)",
-              "UPDATE t SET v = 1 WHERE %s = 1".formatted(key),
-              "UPDATE t SET v = v",
-              "UPDATE t SET %1$s = 4 WHERE %1$s = 2".formatted(key),
-              "DELETE FROM t WHERE %s = 3".formatted(key),
-              "TRUNCATE t");
-        });
+    database.inTransaction(session -> {
+      session.execute("INSERT INTO t VALUES (9)", "UPDATE t SET v = 1", "DELETE FROM t");
+      session.execute(
+          "ALTER TABLE t " + change,
+          "INSERT INTO t VALUES (1), (2), (3)",
+          "UPDATE t SET v = 1 WHERE %s = 1".formatted(key),
+          "UPDATE t SET v = v",
+          "UPDATE t SET %1$s = 4 WHERE %1$s = 2".formatted(key),
+          "DELETE FROM t WHERE %s = 3".formatted(key),
+          "TRUNCATE t");
+    });
 
     assertThat(
             database.column(
@@ -155,14 +153,13 @@ class CaptureTest extends DialectFixture {
   @Test
   void aTransactionLeavesOneMarkWhichGoesWithTheLastEntry() {
     track(PLAIN);
-    database.inTransaction(
-        tx ->
-            tx.execute(
-                "SAVEPOINT s",
-                "INSERT INTO t VALUES (1)",
-                "ROLLBACK TO s",
-                "INSERT INTO t VALUES (2)",
-                "UPDATE t SET v = 'a'"));
+    database.inTransaction(tx ->
+        tx.execute(
+            "SAVEPOINT s",
+            "INSERT INTO t VALUES (1)",
+            "ROLLBACK TO s",
+            "INSERT INTO t VALUES (2)",
+            "UPDATE t SET v = 'a'"));
     database.execute("INSERT INTO t VALUES (2) ON CONFLICT DO NOTHING", "UPDATE t SET v = v");
     assertThat(database.count(Marks.TABLE)).isOne();
 
@@ -214,10 +211,9 @@ class CaptureTest extends DialectFixture {
   void refusesATruncateThatCouldNotSeeAllRows() {
     track(PLAIN);
 
-    assertThatThrownBy(
-            () ->
-                database.inTransaction(
-                    tx -> tx.execute("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE", "TRUNCATE t")))
+    assertThatThrownBy(() ->
+            database.inTransaction(
+                tx -> tx.execute("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE", "TRUNCATE t")))
         .rootCause()
         .hasMessageContaining("READ COMMITTED");
   }
@@ -226,19 +222,17 @@ class CaptureTest extends DialectFixture {
   void muteCoversOneTableAndEndsWithItsTransaction() {
     track(PLAIN);
 
-    write(
-        connection -> {
-          dialect.transactions().mute(connection, capture);
-          Jdbc.execute(connection, "INSERT INTO t VALUES (1), (2); UPDATE t SET v = 'a'");
-          Jdbc.execute(connection, "DELETE FROM t WHERE id = 2");
-        });
+    write(connection -> {
+      dialect.transactions().mute(connection, capture);
+      Jdbc.execute(connection, "INSERT INTO t VALUES (1), (2); UPDATE t SET v = 'a'");
+      Jdbc.execute(connection, "DELETE FROM t WHERE id = 2");
+    });
     assertThat(logged("INSERT INTO t VALUES (3)")).containsExactly("+[3]");
-    write(
-        connection -> {
-          Capture other = new Capture(8, "u", capture.table(), capture.log(), List.of(), Set.of());
-          dialect.transactions().mute(connection, other);
-          Jdbc.execute(connection, "INSERT INTO t VALUES (4)");
-        });
+    write(connection -> {
+      Capture other = new Capture(8, "u", capture.table(), capture.log(), List.of(), Set.of());
+      dialect.transactions().mute(connection, other);
+      Jdbc.execute(connection, "INSERT INTO t VALUES (4)");
+    });
     assertThat(logged()).containsExactly("+[4]");
   }
 
@@ -320,19 +314,16 @@ class CaptureTest extends DialectFixture {
     database.execute(statements);
     List<String> entries = new ArrayList<>();
     List<Object> ids = new ArrayList<>();
-    write(
-        connection -> {
-          log.scan(
-              connection,
-              (id, operation, time, exists, values) -> {
-                ids.add(id);
-                entries.add(
-                    "-~+".charAt(operation + 1)
-                        + Arrays.toString(values)
-                        + (exists ? "" : " gone"));
-              });
-          log.delete(connection, ids);
-        });
+    write(connection -> {
+      log.scan(
+          connection,
+          (id, operation, time, exists, values) -> {
+            ids.add(id);
+            entries.add(
+                "-~+".charAt(operation + 1) + Arrays.toString(values) + (exists ? "" : " gone"));
+          });
+      log.delete(connection, ids);
+    });
     assertThat(filled().isEmpty()).isTrue();
     return entries;
   }

@@ -49,19 +49,18 @@ abstract class DialectFixture {
 
   /** Runs work in a transaction as the engine would, and commits it. */
   <T> T in(Access access, SqlRunner.Work<T> work) {
-    return database.jdbc(
-        connection -> {
-          Transactions.Restore restore = dialect.transactions().prepare(connection, access);
-          try {
-            dialect.transactions().begin(connection, access);
-            T result = work.run(connection);
-            connection.commit();
-            return result;
-          } finally {
-            connection.rollback();
-            restore.run();
-          }
-        });
+    return database.jdbc(connection -> {
+      Transactions.Restore restore = dialect.transactions().prepare(connection, access);
+      try {
+        dialect.transactions().begin(connection, access);
+        T result = work.run(connection);
+        connection.commit();
+        return result;
+      } finally {
+        connection.rollback();
+        restore.run();
+      }
+    });
   }
 
   void write(Writes writes) {

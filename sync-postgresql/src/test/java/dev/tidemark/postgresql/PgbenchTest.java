@@ -87,12 +87,12 @@ class PgbenchTest extends SyncFixture {
     int before = totalsSeen.size();
     while (!run.isDone()) {
       assertThat(sync().conflictCount()).isZero();
-      List<Object> totals = member.rows(TOTALS).get(0);
-      assertThat(totals).containsOnly(totals.get(0));
-      totalsSeen.add(totals.get(0));
+      List<Object> totals = member.rows(TOTALS).getFirst();
+      assertThat(totals).containsOnly(totals.getFirst());
+      totalsSeen.add(totals.getFirst());
     }
     sync();
-    totalsSeen.add(member.rows(TOTALS).get(0).get(0));
+    totalsSeen.add(member.rows(TOTALS).getFirst().getFirst());
     assertThat(totalsSeen).hasSizeGreaterThan(before);
     return run.join();
   }

@@ -99,15 +99,14 @@ class TableTest extends DialectFixture {
     assertThat(database.count(t)).isEqualTo(149_980);
 
     List<Object[]> values = rows(1, 100, id -> new Object[] {id});
-    write(
-        connection -> {
-          long before = pagesTouched(connection);
-          List<Integer> found = new ArrayList<>();
-          table.match(connection, List.of("v"), values, true, (probe, row) -> found.add(probe));
-          assertThat(found).hasSize(100).doesNotHaveDuplicates();
-          assertThat(table.contains(connection, List.of("v"), values).cardinality()).isEqualTo(100);
-          assertThat(pagesTouched(connection) - before).as("two scans").isLessThan(5000);
-        });
+    write(connection -> {
+      long before = pagesTouched(connection);
+      List<Integer> found = new ArrayList<>();
+      table.match(connection, List.of("v"), values, true, (probe, row) -> found.add(probe));
+      assertThat(found).hasSize(100).doesNotHaveDuplicates();
+      assertThat(table.contains(connection, List.of("v"), values).cardinality()).isEqualTo(100);
+      assertThat(pagesTouched(connection) - before).as("two scans").isLessThan(5000);
+    });
   }
 
   private void assertFewPages(Access access, Writes work) {
@@ -166,17 +165,13 @@ class TableTest extends DialectFixture {
         "CREATE TABLE t (id int PRIMARY KEY, up int REFERENCES t DEFERRABLE INITIALLY DEFERRED)");
     SqlTable table = table("t");
 
-    write(
-        connection -> {
-          List<Object[]> orphan = rows(1, 1, id -> new Object[] {id, 9L});
-          assertThatThrownBy(
-                  () ->
-                      dialect
-                          .transactions()
-                          .atomically(connection, () -> table.insert(connection, orphan)))
-              .matches(e -> dialect.transactions().classify((SQLException) e) == Failure.REFERENCE);
-          table.insert(connection, rows(1, 2, id -> new Object[] {id, 3 - id}));
-        });
+    write(connection -> {
+      List<Object[]> orphan = rows(1, 1, id -> new Object[] {id, 9L});
+      assertThatThrownBy(() ->
+              dialect.transactions().atomically(connection, () -> table.insert(connection, orphan)))
+          .matches(e -> dialect.transactions().classify((SQLException) e) == Failure.REFERENCE);
+      table.insert(connection, rows(1, 2, id -> new Object[] {id, 3 - id}));
+    });
     assertThat(database.count("t")).isEqualTo(2);
   }
 
@@ -247,12 +242,11 @@ class TableTest extends DialectFixture {
   }
 
   private List<Object> drawnAfterInserting(SqlTable table, long id, long up, long down) {
-    write(
-        connection -> {
-          table.insert(connection, rows(1, 1, unused -> new Object[] {id, up, down}));
-          table.reseed(connection, table.schema().columns());
-        });
-    return database.rows("INSERT INTO t DEFAULT VALUES RETURNING *").get(0);
+    write(connection -> {
+      table.insert(connection, rows(1, 1, _ -> new Object[] {id, up, down}));
+      table.reseed(connection, table.schema().columns());
+    });
+    return database.rows("INSERT INTO t DEFAULT VALUES RETURNING *").getFirst();
   }
 
   @Test
@@ -273,10 +267,9 @@ class TableTest extends DialectFixture {
   private void assertFails(Failure failure, ThrowingCallable work) {
     assertThatThrownBy(work)
         .cause()
-        .satisfies(
-            e ->
-                assertThat(dialect.transactions().classify((SQLException) e))
-                    .as("%s", e)
-                    .isEqualTo(failure));
+        .satisfies(e ->
+            assertThat(dialect.transactions().classify((SQLException) e))
+                .as("%s", e)
+                .isEqualTo(failure));
   }
 }

@@ -109,17 +109,16 @@ class ValuesTest extends DialectFixture {
     SqlTable table = table("t");
     List<Object[]> rows = readRepeatedly(table, "k");
     List<Object[]> keys = rows.stream().map(table.key()::pick).toList();
-    write(
-        connection -> {
-          IndexRange rest = new IndexRange(List.of("k"), Arrays.asList(keys.get(0)), null);
-          assertThat(table.range(connection, rest, 100, Long.MAX_VALUE)).hasSize(rows.size() - 1);
-          Object[] found = new Object[rows.size()];
-          table.match(connection, List.of("k"), keys, true, (probe, row) -> found[probe] = row);
-          assertThat(found).isEqualTo(rows.toArray());
-          table.update(
-              connection,
-              rows.stream().map(row -> new RowUpdate(row, new Object[] {row[0], 1L})).toList());
-        });
+    write(connection -> {
+      IndexRange rest = new IndexRange(List.of("k"), Arrays.asList(keys.get(0)), null);
+      assertThat(table.range(connection, rest, 100, Long.MAX_VALUE)).hasSize(rows.size() - 1);
+      Object[] found = new Object[rows.size()];
+      table.match(connection, List.of("k"), keys, true, (probe, row) -> found[probe] = row);
+      assertThat(found).isEqualTo(rows.toArray());
+      table.update(
+          connection,
+          rows.stream().map(row -> new RowUpdate(row, new Object[] {row[0], 1L})).toList());
+    });
     assertThat(database.number("SELECT sum(v) FROM t")).isEqualTo(type.values().size());
     write(connection -> table.delete(connection, keys));
     assertThat(database.count("t")).isZero();

@@ -150,7 +150,7 @@ class SqliteHostsTest extends Pair {
     assertThat(sync().parkedRows()).isEqualTo(2);
 
     assertThat(sqlite.count("item")).isEqualTo(98);
-    assertThat(sqlite.provider().parkedRows().list().get(0).reason()).contains("too low");
+    assertThat(sqlite.provider().parkedRows().list().getFirst().reason()).contains("too low");
     sqlite.execute("drop trigger refuse");
     sync();
     assertThatReplicas(sqlite, hub).haveEqualRows("item");
@@ -204,7 +204,8 @@ class SqliteHostsTest extends Pair {
           id integer primary key autoincrement, /* as (no) */ anything,
           name varchar(9) collate nocase not null default 'it''s' check (name <> 'a,b'),
           at datetime default current_timestamp, word default bare, n int default (1 + 2),
-          twice int generated always as (n * (1 + 1)) stored)""",
+          twice int generated always as (n * (1 + 1)) stored)\
+        """,
         "create unique index once on [odd, one] (name desc) where n > 0",
         "insert into [odd, one] (anything, name) values (7, 'x')");
     try (TestDatabase other = SQLITE.create()) {

@@ -34,7 +34,7 @@ class StoredValuesTest extends Pair {
           Timestamp.valueOf(at),
           java.sql.Date.valueOf(at.toLocalDate()),
           java.sql.Time.valueOf("23:30:01"));
-      List<Object> stored = sqlite.rows("select at + 0, d + 0, clock + 0 from t").get(0);
+      List<Object> stored = sqlite.rows("select at + 0, d + 0, clock + 0 from t").getFirst();
       sync();
       assertThat(hub.rows("select * from t"))
           .containsExactly(row(at, at.toLocalDate(), LocalTime.of(23, 30, 1), 1));
@@ -101,7 +101,7 @@ class StoredValuesTest extends Pair {
     hub.execute(table, "insert into t values (1, " + value + ")");
     sync();
     assertThat(sqlite.count("t")).isZero();
-    assertThat(sqlite.provider().parkedRows().list().get(0).reason()).contains(reason);
+    assertThat(sqlite.provider().parkedRows().list().getFirst().reason()).contains(reason);
   }
 
   @ParameterizedTest
@@ -168,10 +168,12 @@ class StoredValuesTest extends Pair {
     hub.execute(
         """
         create table t (id uuid primary key, yes boolean, price numeric(10,2), wide numeric(20,2),
-          d date, clock time(3), at timestamp(6), zoned timestamp(0) with time zone)""",
+          d date, clock time(3), at timestamp(6), zoned timestamp(0) with time zone)\
+        """,
         """
         insert into t values ('0A1B2C3D-0000-4000-8000-00000000000F', true, 1.5, 1.5, '2024-01-15',
-          '10:30:00', '2024-01-15 10:30:00.12', '2024-01-15 10:30:00+05:45')""");
+          '10:30:00', '2024-01-15 10:30:00.12', '2024-01-15 10:30:00+05:45')\
+        """);
     sync();
     assertThat(
             sqlite.value(

@@ -68,13 +68,13 @@ enum Carrier {
 
   /** Returns a canonical value as the driver is given it. */
   static @Nullable Object carried(@Nullable Object value) {
-    if (value instanceof LocalDateTime time) {
-      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
-    } else if (value instanceof OffsetDateTime time) {
-      return OFFSET_TIME.format(time);
-    } else if (value instanceof LocalTime time) {
-      return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
-    }
-    return value instanceof LocalDate || value instanceof UUID ? value.toString() : value;
+    return switch (value) {
+      case LocalDateTime time -> DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+      case OffsetDateTime time -> OFFSET_TIME.format(time);
+      case LocalTime time -> DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+      case LocalDate date -> date.toString();
+      case UUID id -> id.toString();
+      case null, default -> value;
+    };
   }
 }

@@ -79,7 +79,7 @@ final class Cascades {
     if (twice) {
       return ForeignKey.Action.NO_ACTION;
     }
-    children.computeIfAbsent(parent, unused -> new HashSet<>()).add(child);
+    children.computeIfAbsent(parent, _ -> new HashSet<>()).add(child);
     return action;
   }
 

@@ -31,7 +31,8 @@ final class CatalogColumns {
         type_name(c.user_type_id)
       from sys.columns as c
       where c.generated_always_type = 0 and c.is_column_set = 0
-      order by c.object_id, c.column_id"""
+      order by c.object_id, c.column_id\
+      """
           .formatted(
               "quotename(object_schema_name(c.object_id)) + '.' + quotename(object_name(c.object_id))");
 

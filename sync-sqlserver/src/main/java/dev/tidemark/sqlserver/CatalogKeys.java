@@ -22,7 +22,8 @@ final class CatalogKeys {
       from sys.indexes as i
       join sys.index_columns as c on c.object_id = i.object_id and c.index_id = i.index_id
       where i.type in (1, 2) and i.is_hypothetical = 0 and i.is_disabled = 0 and c.key_ordinal > 0
-      order by i.object_id, i.index_id, c.key_ordinal""";
+      order by i.object_id, i.index_id, c.key_ordinal\
+      """;
 
   private static final String FOREIGN_KEYS =
       """
@@ -31,7 +32,8 @@ final class CatalogKeys {
       from sys.foreign_keys as k
       join sys.foreign_key_columns as c on c.constraint_object_id = k.object_id
       where k.is_disabled = 0
-      order by k.object_id, c.constraint_column_id""";
+      order by k.object_id, c.constraint_column_id\
+      """;
 
   private CatalogKeys() {}
 
@@ -60,18 +62,16 @@ final class CatalogKeys {
             add(descending, head, row.getInt(7));
           }
         });
-    columns.forEach(
-        (head, ids) -> {
-          TableParts table = head.table();
-          List<String> names = table.names(ids);
-          if (head.primary()) {
-            table.primaryKey = names;
-          } else if (!names.isEmpty()) {
-            Set<String> downwards =
-                Set.copyOf(table.names(descending.getOrDefault(head, List.of())));
-            table.indexes.add(new Index(head.name(), names, head.kind(), downwards, head.filter()));
-          }
-        });
+    columns.forEach((head, ids) -> {
+      TableParts table = head.table();
+      List<String> names = table.names(ids);
+      if (head.primary()) {
+        table.primaryKey = names;
+      } else if (!names.isEmpty()) {
+        Set<String> downwards = Set.copyOf(table.names(descending.getOrDefault(head, List.of())));
+        table.indexes.add(new Index(head.name(), names, head.kind(), downwards, head.filter()));
+      }
+    });
   }
 
   static void readForeignKeys(Connection connection, Map<Integer, TableParts> tables)
@@ -91,22 +91,21 @@ final class CatalogKeys {
             add(parentColumns, head, row.getInt(7));
           }
         });
-    columns.forEach(
-        (head, ids) ->
-            head.table()
-                .foreignKeys
-                .add(
-                    new ForeignKey(
-                        head.name(),
-                        head.table().names(ids),
-                        head.parent().name,
-                        head.parent().names(parentColumns.getOrDefault(head, List.of())),
-                        ForeignKey.Action.fromSql(head.onDelete()),
-                        ForeignKey.Action.fromSql(head.onUpdate()))));
+    columns.forEach((head, ids) ->
+        head.table()
+            .foreignKeys
+            .add(
+                new ForeignKey(
+                    head.name(),
+                    head.table().names(ids),
+                    head.parent().name,
+                    head.parent().names(parentColumns.getOrDefault(head, List.of())),
+                    ForeignKey.Action.fromSql(head.onDelete()),
+                    ForeignKey.Action.fromSql(head.onUpdate()))));
   }
 
   private static <K> void add(Map<K, List<Integer>> columns, K owner, int column) {
-    columns.computeIfAbsent(owner, unused -> new ArrayList<>()).add(column);
+    columns.computeIfAbsent(owner, _ -> new ArrayList<>()).add(column);
   }
 
   private record IndexHead(

@@ -27,13 +27,15 @@ final class CatalogReader {
           cast(is_nullable as int)) as bigint)) from sys.columns),
         (select sum(cast(checksum(object_id, index_id) as bigint)) from sys.indexes),
         (select sum(cast(object_id as bigint)) from sys.triggers where is_disabled = 0),
-        (select sum(cast(object_id as bigint) + cast(is_disabled as int)) from sys.foreign_keys)""";
+        (select sum(cast(object_id as bigint) + cast(is_disabled as int)) from sys.foreign_keys)\
+      """;
 
   // Not the history of a temporal table, which the server writes, nor the diagrams of its tools.
   private static final String TABLES =
       """
       select object_id, schema_name(schema_id), name from sys.tables
-      where is_ms_shipped = 0 and temporal_type <> 1 and name <> 'sysdiagrams'""";
+      where is_ms_shipped = 0 and temporal_type <> 1 and name <> 'sysdiagrams'\
+      """;
 
   private static final String SPELLINGS =
       "select TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME from INFORMATION_SCHEMA.COLUMNS";
@@ -43,7 +45,8 @@ final class CatalogReader {
       """
       select parent_id, name, 1 from sys.triggers where is_disabled = 0
       union all
-      select referenced_object_id, name, 0 from sys.foreign_keys""";
+      select referenced_object_id, name, 0 from sys.foreign_keys\
+      """;
 
   private CatalogReader() {}
 
@@ -94,8 +97,7 @@ final class CatalogReader {
         SPELLINGS,
         row ->
             spellings
-                .computeIfAbsent(
-                    name(row.getString(1), row.getString(2)), unused -> new ArrayList<>())
+                .computeIfAbsent(name(row.getString(1), row.getString(2)), _ -> new ArrayList<>())
                 .add(row.getString(3)));
     Map<Integer, TableParts> tables = new HashMap<>();
     Batches.query(

@@ -96,15 +96,12 @@ final class Defaults {
   }
 
   private static String literal(@Nullable Object value) {
-    if (value instanceof String text) {
-      return TSQL.render(SqlServerSyntax.literal(text));
-    } else if (value instanceof Boolean flag) {
-      return flag ? "1" : "0";
-    } else if (value instanceof BigDecimal number) {
-      return number.toPlainString();
-    }
-    return value instanceof byte[] bytes
-        ? "0x" + HexFormat.of().formatHex(bytes)
-        : String.valueOf(value);
+    return switch (value) {
+      case String text -> TSQL.render(SqlServerSyntax.literal(text));
+      case Boolean flag -> flag ? "1" : "0";
+      case BigDecimal number -> number.toPlainString();
+      case byte[] bytes -> "0x" + HexFormat.of().formatHex(bytes);
+      case null, default -> String.valueOf(value);
+    };
   }
 }

@@ -34,19 +34,17 @@ final class ForeignTables {
   // An indexed column must be short, and an index that enforces nothing is not worth a limit.
   private static boolean costsNoLength(TableSchema table, Index index) {
     return table.columns(index.columns()).stream()
-        .allMatch(
-            c ->
-                NativeType.closestTo(c.type(), true).equals(NativeType.closestTo(c.type(), false)));
+        .allMatch(c ->
+            NativeType.closestTo(c.type(), true).equals(NativeType.closestTo(c.type(), false)));
   }
 
   // A foreign key cannot rest on a filtered index.
   private static boolean isReferredTo(TableSchema table, Index index, List<TableSchema> all) {
     return all.stream()
         .flatMap(child -> child.foreignKeys().stream())
-        .anyMatch(
-            key ->
-                key.parent().equals(table.name())
-                    && Set.copyOf(key.parentColumns()).equals(Set.copyOf(index.columns())));
+        .anyMatch(key ->
+            key.parent().equals(table.name())
+                && Set.copyOf(key.parentColumns()).equals(Set.copyOf(index.columns())));
   }
 
   // Elsewhere a unique column may be NULL in many rows, and here in only one.
@@ -76,11 +74,10 @@ final class ForeignTables {
             .filter(column -> column.generation().isIdentity())
             .findFirst();
     return table.columns().stream()
-        .map(
-            c ->
-                !c.generation().isIdentity() || kept.equals(Optional.of(c))
-                    ? c
-                    : Column.of(c.name(), c.type(), c.nullable()))
+        .map(c ->
+            !c.generation().isIdentity() || kept.equals(Optional.of(c))
+                ? c
+                : Column.of(c.name(), c.type(), c.nullable()))
         .toList();
   }
 }

@@ -32,10 +32,9 @@ final class Formulas {
     }
     try {
       Jdbc.query(connection, QUERY, row -> Map.entry(row.getInt(1), formula(row)), id)
-          .forEach(
-              found ->
-                  table.columns.computeIfPresent(
-                      found.getKey(), (unused, column) -> with(column, found.getValue())));
+          .forEach(found ->
+              table.columns.computeIfPresent(
+                  found.getKey(), (_, column) -> with(column, found.getValue())));
     } catch (SQLException e) {
       Failure failure = Errors.classify(e);
       if (failure == Failure.BUSY || failure == Failure.DISCONNECTED) {

@@ -26,7 +26,7 @@ final class IdentityCounter implements KeyCounter {
 
   /** Returns the counter of a table whose key is one identity column that counts upwards. */
   static Optional<KeyCounter> of(TableSchema table) {
-    return table.primaryKey().size() == 1 && countsUpwards(table.keyColumns().get(0))
+    return table.primaryKey().size() == 1 && countsUpwards(table.keyColumns().getFirst())
         ? Optional.of(new IdentityCounter(table.name()))
         : Optional.empty();
   }
@@ -47,7 +47,8 @@ final class IdentityCounter implements KeyCounter {
             select ident_current({0}) + case when exists (
               select 1 from sys.identity_columns
               where object_id = object_id({0}) and last_value is null)
-            then 0 else ident_incr({0}) end""",
+            then 0 else ident_incr({0}) end\
+            """,
             TSQL.nameAsText(table)));
   }
 

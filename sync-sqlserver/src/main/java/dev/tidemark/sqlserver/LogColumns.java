@@ -45,7 +45,8 @@ final class LogColumns {
         if not exists (
           select 1 from sys.columns where object_id = object_id({0}) and name = {1}
             and type_name(user_type_id) = {2}{3}{4})
-          exec ({5})""",
+          exec ({5})\
+        """,
         TSQL.nameAsText(log),
         literal(column),
         literal(type.name()),

@@ -19,7 +19,8 @@ final class Prerequisites {
   private static final String NO_NESTED_TRIGGERS =
       """
       select count(*) from sys.configurations
-      where name = 'nested triggers' and cast(value_in_use as int) = 0""";
+      where name = 'nested triggers' and cast(value_in_use as int) = 0\
+      """;
 
   private static final String UNFIT_TABLES =
       """
@@ -27,7 +28,8 @@ final class Prerequisites {
       union all
       select object_schema_name(object_id), object_name(object_id), name from sys.columns
       where is_masked = 1
-        and coalesce(has_perms_by_name(quotename(db_name()), 'DATABASE', 'UNMASK'), 0) = 0""";
+        and coalesce(has_perms_by_name(quotename(db_name()), 'DATABASE', 'UNMASK'), 0) = 0\
+      """;
 
   private Prerequisites() {}
 

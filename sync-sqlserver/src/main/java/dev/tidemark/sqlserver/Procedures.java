@@ -59,7 +59,8 @@ final class Procedures {
             select top (1) N'drop procedure ' + quotename({0}) + N'.' + quotename(name)
             from sys.procedures where schema_id = schema_id({0}) and left(name, {1}) = {2});
           if @drop is not null exec (@drop);
-        end""",
+        end\
+        """,
         SqlServerSyntax.literal(SqlServerSyntax.TRACKING_SCHEMA),
         DSL.inline(prefix(table).length()),
         SqlServerSyntax.literal(prefix(table)));

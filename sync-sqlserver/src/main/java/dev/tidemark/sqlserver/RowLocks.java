@@ -24,13 +24,10 @@ final class RowLocks {
   static Optional<Column> columnToTouch(TableSchema table) {
     return table.columns().stream()
         .filter(column -> column.updatable() && !table.primaryKey().contains(column.name()))
-        .filter(
-            column ->
-                table.indexes().stream()
-                    .noneMatch(
-                        index ->
-                            index.kind() != Index.Kind.PLAIN
-                                && index.columns().contains(column.name())))
+        .filter(column ->
+            table.indexes().stream()
+                .noneMatch(index ->
+                    index.kind() != Index.Kind.PLAIN && index.columns().contains(column.name())))
         .min(Comparator.comparing(RowLocks::isLong).thenComparing(Column::name));
   }
 
@@ -52,7 +49,8 @@ final class RowLocks {
         {4}
         {5}
         {6}
-        end;""",
+        end;\
+        """,
         TSQL.nameAsText(table),
         DSL.sql(Muting.CURRENT),
         DSL.inline(Triggers.PREFIX.length()),

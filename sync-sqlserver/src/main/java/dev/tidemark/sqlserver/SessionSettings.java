@@ -27,11 +27,12 @@ record SessionSettings(int isolation, int lockTimeoutMillis, int deadlockPriorit
             connection,
             """
             select max(transaction_isolation_level), @@lock_timeout, max(deadlock_priority), @@options
-            from sys.dm_exec_sessions where session_id = @@spid""",
+            from sys.dm_exec_sessions where session_id = @@spid\
+            """,
             row ->
                 new SessionSettings(
                     row.getInt(1), row.getInt(2), row.getInt(3), row.getInt(4) & mask))
-        .get(0);
+        .getFirst();
   }
 
   /** Returns the settings under which a sync runs. */

@@ -138,7 +138,7 @@ final class SetStatements {
 
   private QueryPart target(List<String> by, boolean lock) {
     List<String> hints = new ArrayList<>();
-    if (!table.primaryKey().isEmpty() && by.contains(table.primaryKey().get(0))) {
+    if (!table.primaryKey().isEmpty() && by.contains(table.primaryKey().getFirst())) {
       hints.add(BY_KEY);
     }
     if (lock) {

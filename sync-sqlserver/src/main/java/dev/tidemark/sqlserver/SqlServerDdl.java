@@ -89,9 +89,8 @@ final class SqlServerDdl extends Ddl {
         Procedures.create(
             table.project(
                 table.columnNames().stream()
-                    .filter(
-                        name ->
-                            table.primaryKey().contains(name) || !capture.ignored().contains(name))
+                    .filter(name ->
+                        table.primaryKey().contains(name) || !capture.ignored().contains(name))
                     .toList())));
     return statements;
   }

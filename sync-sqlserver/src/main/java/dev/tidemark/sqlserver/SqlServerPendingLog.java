@@ -113,7 +113,8 @@ final class SqlServerPendingLog extends PendingLog {
         select {0}, {1}, {2}, case when {1} = 0 then 1 when {3} then 1 else 0 end, {4}
         from {5}
         where case when {6} then 1 when {7} then 0 else 1 end = 1
-        order by {8}""",
+        order by {8}\
+        """,
         Syntax.field("l", ENTRY_ID.name()),
         Syntax.field("l", Capture.OPERATION),
         Syntax.field("l", Capture.TIME),
@@ -159,11 +160,11 @@ final class SqlServerPendingLog extends PendingLog {
 
   private static String withoutWaiting(String versioned, String locking) {
     return """
-        if exists (select 1 from sys.databases
-            where name = db_name() and is_read_committed_snapshot_on = 1)
-          or exists (select 1 from sys.dm_exec_sessions
-            where session_id = @@spid and transaction_isolation_level = 5)
-        """
+    if exists (select 1 from sys.databases
+        where name = db_name() and is_read_committed_snapshot_on = 1)
+      or exists (select 1 from sys.dm_exec_sessions
+        where session_id = @@spid and transaction_isolation_level = 5)
+    """
         + versioned
         + ";\nelse\n"
         + locking

@@ -146,12 +146,13 @@ final class SqlServerTable extends SqlTable {
             else select 8192 * sum(a.used_pages) from sys.partitions as p
               join sys.allocation_units as a
                 on a.container_id = case when a.type = 2 then p.partition_id else p.hobt_id end
-              where p.object_id = object_id({0});""",
+              where p.object_id = object_id({0});\
+            """,
             TSQL.nameAsText(schema().name())));
   }
 
   private SetStatement statement(Supplier<SetStatement> write, Object... name) {
-    return cache.get(List.of(name), unused -> write.get());
+    return cache.get(List.of(name), _ -> write.get());
   }
 
   private Layout layoutOf(List<Column> columns) {

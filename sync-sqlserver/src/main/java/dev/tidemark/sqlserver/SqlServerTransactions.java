@@ -94,7 +94,8 @@ final class SqlServerTransactions implements Transactions {
             declare @result int, @name nvarchar(255) = N'tidemark ' + db_name();
             exec @result = sp_getapplock @Resource = @name, @LockMode = 'Exclusive',
               @LockOwner = 'Transaction', @LockTimeout = %s;
-            select @result;"""
+            select @result;\
+            """
                 .formatted(SessionSettings.LOCK_TIMEOUT_MILLIS));
     if (result < 0) {
       throw new SQLTransientException(

@@ -71,7 +71,8 @@ final class Triggers {
         set rowcount 0;
         if {3} in ({4}) return;
         declare @now bigint = datediff_big(millisecond, '19700101', sysutcdatetime());
-        {5}""",
+        {5}\
+        """,
         qualified(event),
         TSQL.name(table.name()),
         DSL.keyword(event),
@@ -85,7 +86,7 @@ final class Triggers {
    * The pairs that look unchanged are logged too if they may differ where the trigger cannot see.
    */
   private QueryPart onUpdate() {
-    String first = table.primaryKey().get(0);
+    String first = table.primaryKey().getFirst();
     Condition arrived = column(OLD, first).isNull();
     Condition left = column(NEW, first).isNull();
     QueryPart operation =
@@ -174,7 +175,8 @@ final class Triggers {
         if {2} begin
           if @all = @known return;
           set @now = {3};
-        end;""",
+        end;\
+        """,
         DSL.list(table.columnNames().stream().map(SqlServerSyntax::literal).toList()),
         TSQL.nameAsText(table.name()),
         DSL.and(Stream.concat(Stream.of(DSL.condition("@known = {0}", count)), notSet).toList()),

@@ -116,13 +116,12 @@ class CaptureTest extends DialectFixture {
 
   @Test
   void onlyMutedWritesStayOutOfTheLog() {
-    write(
-        connection -> {
-          DIALECT.transactions().mute(connection, capture);
-          Jdbc.execute(connection, "insert into t (k) values ('muted')");
-          DIALECT.transactions().mute(connection, null);
-          Jdbc.execute(connection, "insert into t (k) values ('heard')");
-        });
+    write(connection -> {
+      DIALECT.transactions().mute(connection, capture);
+      Jdbc.execute(connection, "insert into t (k) values ('muted')");
+      DIALECT.transactions().mute(connection, null);
+      Jdbc.execute(connection, "insert into t (k) values ('heard')");
+    });
     assertThat(entries()).containsExactly("1 true [heard, null]");
   }
 

@@ -41,7 +41,7 @@ class CascadesTest {
     TableSchema added = table("c", key("a", "required", CASCADE), key("b", "required", CASCADE));
     TableSchema existing = table("b", key("a", "required", CASCADE));
 
-    assertThat(Cascades.permitted(List.of(added), List.of(existing)).get(0).foreignKeys())
+    assertThat(Cascades.permitted(List.of(added), List.of(existing)).getFirst().foreignKeys())
         .extracting(ForeignKey::onDelete)
         .containsExactly(CASCADE, NO_ACTION);
   }

@@ -18,9 +18,10 @@ import org.junit.jupiter.api.Test;
 class CatalogTest extends DialectFixture {
   static final String TEMPORAL_TABLE =
       """
-        create table t (id int primary key, v int,
-          since datetime2 generated always as row start, till datetime2 generated always as row end,
-          period for system_time (since, till)) with (system_versioning = on)""";
+      create table t (id int primary key, v int,
+        since datetime2 generated always as row start, till datetime2 generated always as row end,
+        period for system_time (since, till)) with (system_versioning = on)\
+      """;
 
   @Test
   void tablesAreDescribedWithTheirExactNames() {
@@ -30,7 +31,8 @@ class CatalogTest extends DialectFixture {
         "create table [My Sales].[Order.Lines] ([Id] int identity(5, 2), [Code] Code, primary key ([Code], [Id]))",
         """
         create table Kid (Id int primary key, Code Code, LineId int default 3, Twice as Id * 2, Odd sql_variant,
-          constraint fk foreign key (Code, LineId) references [My Sales].[Order.Lines] (Code, Id) on delete cascade)""",
+          constraint fk foreign key (Code, LineId) references [My Sales].[Order.Lines] (Code, Id) on delete cascade)\
+        """,
         "create unique index by_line on Kid (LineId desc, Code) include (Id)");
     TableName lines = new TableName("My Sales", "Order.Lines");
 

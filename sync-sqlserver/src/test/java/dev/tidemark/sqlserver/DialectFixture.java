@@ -48,23 +48,22 @@ abstract class DialectFixture {
   /** Runs work in a transaction of the engine's, and commits it. */
   <T> T in(Transactions.Access access, SqlRunner.Work<T> work) {
     Transactions transactions = DIALECT.transactions();
-    return database.jdbc(
-        connection -> {
-          Transactions.Restore restore = transactions.prepare(connection, access);
-          try {
-            transactions.begin(connection, access);
-            T result = work.run(connection);
-            if (!connection.getAutoCommit()) {
-              transactions.commit(connection);
-            }
-            return result;
-          } finally {
-            if (!connection.getAutoCommit()) {
-              transactions.rollback(connection);
-            }
-            restore.run();
-          }
-        });
+    return database.jdbc(connection -> {
+      Transactions.Restore restore = transactions.prepare(connection, access);
+      try {
+        transactions.begin(connection, access);
+        T result = work.run(connection);
+        if (!connection.getAutoCommit()) {
+          transactions.commit(connection);
+        }
+        return result;
+      } finally {
+        if (!connection.getAutoCommit()) {
+          transactions.rollback(connection);
+        }
+        restore.run();
+      }
+    });
   }
 
   void write(Writer writer) {

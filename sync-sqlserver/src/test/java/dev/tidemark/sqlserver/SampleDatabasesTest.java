@@ -92,7 +92,10 @@ class SampleDatabasesTest extends SyncFixture {
       putBack.add(
           "alter table [%s] add foreign key (%s) references [%s] (%s)"
               .formatted(
-                  table.name(), key.columns().get(0), key.parent(), key.parentColumns().get(0)));
+                  table.name(),
+                  key.columns().getFirst(),
+                  key.parent(),
+                  key.parentColumns().getFirst()));
     }
   }
 
@@ -138,11 +141,10 @@ class SampleDatabasesTest extends SyncFixture {
   }
 
   private void run(String batch) {
-    database.jdbc(
-        connection -> {
-          Batches.run(connection, batch, Batches.IGNORE);
-          return true;
-        });
+    database.jdbc(connection -> {
+      Batches.run(connection, batch, Batches.IGNORE);
+      return true;
+    });
   }
 
   private List<String> tables() {

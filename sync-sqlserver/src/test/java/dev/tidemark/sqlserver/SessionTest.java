@@ -34,21 +34,20 @@ class SessionTest extends DialectFixture {
   @ParameterizedTest
   @org.junit.jupiter.params.provider.EnumSource(Transactions.Access.class)
   void aConnectionGoesBackAsItCame(Transactions.Access access) {
-    database.jdbc(
-        connection -> {
-          Jdbc.execute(
-              connection,
-              "set transaction isolation level read uncommitted; set lock_timeout 777; set xact_abort on; set nocount on");
-          SessionSettings before = SessionSettings.of(connection);
+    database.jdbc(connection -> {
+      Jdbc.execute(
+          connection,
+          "set transaction isolation level read uncommitted; set lock_timeout 777; set xact_abort on; set nocount on");
+      SessionSettings before = SessionSettings.of(connection);
 
-          Transactions.Restore restore = TRANSACTIONS.prepare(connection, access);
-          assertThat(SessionSettings.of(connection)).isNotEqualTo(before);
-          restore.run();
+      Transactions.Restore restore = TRANSACTIONS.prepare(connection, access);
+      assertThat(SessionSettings.of(connection)).isNotEqualTo(before);
+      restore.run();
 
-          assertThat(connection.getAutoCommit()).isTrue();
-          assertThat(SessionSettings.of(connection)).isEqualTo(before);
-          return assertThat(before.lockTimeoutMillis()).isEqualTo(777);
-        });
+      assertThat(connection.getAutoCommit()).isTrue();
+      assertThat(SessionSettings.of(connection)).isEqualTo(before);
+      return assertThat(before.lockTimeoutMillis()).isEqualTo(777);
+    });
   }
 
   @ParameterizedTest
@@ -63,22 +62,20 @@ class SessionTest extends DialectFixture {
   void aRefusedBatchIsUndoneAndTheTransactionGoesOn(
       long id, String v, Long parent, Failure expected) {
     SqlTable table = table("t");
-    write(
-        connection -> {
-          table.insert(connection, List.<Object[]>of(new Object[] {1L, "old", null}));
-          for (int size : new int[] {1, 50}) {
-            List<Object[]> rows = new ArrayList<>();
-            LongStream.range(100, 100 + size)
-                .forEach(i -> rows.add(new Object[] {i, "" + i, null}));
-            rows.add(new Object[] {id, v, parent});
-            assertThatThrownBy(
-                    () -> TRANSACTIONS.atomically(connection, () -> table.insert(connection, rows)))
-                .isInstanceOfSatisfying(
-                    SQLException.class,
-                    e -> assertThat(TRANSACTIONS.classify(e)).as("%s", e).isEqualTo(expected));
-          }
-          Jdbc.execute(connection, "insert into t (v) values ('own')");
-        });
+    write(connection -> {
+      table.insert(connection, List.<Object[]>of(new Object[] {1L, "old", null}));
+      for (int size : new int[] {1, 50}) {
+        List<Object[]> rows = new ArrayList<>();
+        LongStream.range(100, 100 + size).forEach(i -> rows.add(new Object[] {i, "" + i, null}));
+        rows.add(new Object[] {id, v, parent});
+        assertThatThrownBy(
+                () -> TRANSACTIONS.atomically(connection, () -> table.insert(connection, rows)))
+            .isInstanceOfSatisfying(
+                SQLException.class,
+                e -> assertThat(TRANSACTIONS.classify(e)).as("%s", e).isEqualTo(expected));
+      }
+      Jdbc.execute(connection, "insert into t (v) values ('own')");
+    });
     assertThat(database.column("select v from t")).containsExactlyInAnyOrder("old", "own");
   }
 
@@ -88,17 +85,15 @@ class SessionTest extends DialectFixture {
   void aTriggerThatEndsTheTransactionIsNotTakenForAnUndoneBatch(String refusal) {
     database.execute("create trigger refuse on parent after insert as " + refusal);
     SqlTable table = table("parent");
-    write(
-        connection ->
-            assertThatThrownBy(
-                    () ->
-                        TRANSACTIONS.atomically(
-                            connection,
-                            () -> table.insert(connection, List.<Object[]>of(new Object[] {1L}))))
-                .hasMessageContaining("refused")
-                .isInstanceOfSatisfying(
-                    SQLException.class,
-                    e -> assertThat(TRANSACTIONS.classify(e).blamesRows()).isFalse()));
+    write(connection ->
+        assertThatThrownBy(() ->
+                TRANSACTIONS.atomically(
+                    connection,
+                    () -> table.insert(connection, List.<Object[]>of(new Object[] {1L}))))
+            .hasMessageContaining("refused")
+            .isInstanceOfSatisfying(
+                SQLException.class,
+                e -> assertThat(TRANSACTIONS.classify(e).blamesRows()).isFalse()));
   }
 
   @ParameterizedTest
@@ -108,16 +103,15 @@ class SessionTest extends DialectFixture {
     track("t", List.of(), Set.of());
     SqlTable table = table("t");
     List<Object[]> keys = database.rows("select id from t").stream().map(List::toArray).toList();
-    write(
-        connection -> {
-          List<Object[]> found = new ArrayList<>();
-          table.match(connection, List.of("id"), keys, true, (probe, row) -> found.add(row));
-          assertThat(found).hasSize(rows);
-          assertThatThrownBy(
-                  () -> database.execute("set lock_timeout 50; update t set v = 'x' where id = 10"))
-              .hasMessageFindingMatch("(?i)lock.*time ?out");
-          Jdbc.execute(connection, "delete from t where id = 10");
-        });
+    write(connection -> {
+      List<Object[]> found = new ArrayList<>();
+      table.match(connection, List.of("id"), keys, true, (probe, row) -> found.add(row));
+      assertThat(found).hasSize(rows);
+      assertThatThrownBy(
+              () -> database.execute("set lock_timeout 50; update t set v = 'x' where id = 10"))
+          .hasMessageFindingMatch("(?i)lock.*time ?out");
+      Jdbc.execute(connection, "delete from t where id = 10");
+    });
     assertThat(database.column("select operation from tidemark.log_t_7")).containsExactly(-1L);
   }
 
@@ -129,19 +123,18 @@ class SessionTest extends DialectFixture {
       })
   void lockingLeavesNoTrace(String watcher) {
     database.execute("insert into t (v) values ('a')", watcher);
-    Object[] before = database.rows("select * from t").get(0).toArray();
+    Object[] before = database.rows("select * from t").getFirst().toArray();
     SqlTable table = table("t");
 
-    write(
-        connection ->
-            table.match(
-                connection,
-                List.of("id"),
-                List.<Object[]>of(new Object[] {10L}),
-                true,
-                (probe, row) -> {}));
+    write(connection ->
+        table.match(
+            connection,
+            List.of("id"),
+            List.<Object[]>of(new Object[] {10L}),
+            true,
+            (probe, row) -> {}));
 
-    assertThat(database.rows("select * from t").get(0).toArray()).isEqualTo(before);
+    assertThat(database.rows("select * from t").getFirst().toArray()).isEqualTo(before);
   }
 
   @Test
@@ -150,10 +143,8 @@ class SessionTest extends DialectFixture {
     SqlTable table = table("parent");
     try (Transaction open = database.begin()) {
       open.execute("delete from parent");
-      assertThatThrownBy(
-              () ->
-                  write(
-                      connection -> table.delete(connection, List.<Object[]>of(new Object[] {1L}))))
+      assertThatThrownBy(() ->
+              write(connection -> table.delete(connection, List.<Object[]>of(new Object[] {1L}))))
           .cause()
           .isInstanceOfSatisfying(
               SQLException.class,
@@ -185,10 +176,9 @@ class SessionTest extends DialectFixture {
         "create procedure tidemark." + procedure + " as insert into dbo.parent values (-1)");
     SqlTable table = table("parent");
 
-    write(
-        connection ->
-            table.insert(
-                connection, LongStream.range(0, 50).mapToObj(id -> new Object[] {id}).toList()));
+    write(connection ->
+        table.insert(
+            connection, LongStream.range(0, 50).mapToObj(id -> new Object[] {id}).toList()));
 
     assertThat(database.column("select id from parent")).containsExactly(-1L);
   }

@@ -144,10 +144,11 @@ class SyncTest extends SyncFixture {
     List<?> seen =
         database.rows(
             """
-                set nocount on; declare @new table (id int);
-                insert into t (v) output inserted.id into @new values (1);
-                select id, cast(@@identity as int), cast(scope_identity() as int) from @new;
-                set nocount off""");
+            set nocount on; declare @new table (id int);
+            insert into t (v) output inserted.id into @new values (1);
+            select id, cast(@@identity as int), cast(scope_identity() as int) from @new;
+            set nocount off\
+            """);
 
     Object id = database.value("select id from t");
     assertThat(seen).isEqualTo(List.of(TestDatabase.row(id, id, id)));

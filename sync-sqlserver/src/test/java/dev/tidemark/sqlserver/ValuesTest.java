@@ -105,19 +105,18 @@ class ValuesTest extends DialectFixture {
       List<Object[]> rows = rows(count, values, 0);
       List<Object[]> changed = rows(count, values, 1);
       List<Object[]> keys = rows.stream().map(table.key()::pick).toList();
-      write(
-          connection -> {
-            table.insert(connection, rows);
-            assertHolds(connection, table, keys, rows);
-            table.update(
-                connection,
-                IntStream.range(0, count)
-                    .mapToObj(i -> new RowUpdate(rows.get(i), changed.get(i)))
-                    .toList());
-            assertHolds(connection, table, keys, changed);
-            table.delete(connection, keys);
-            assertThat(table.isEmpty(connection)).isTrue();
-          });
+      write(connection -> {
+        table.insert(connection, rows);
+        assertHolds(connection, table, keys, rows);
+        table.update(
+            connection,
+            IntStream.range(0, count)
+                .mapToObj(i -> new RowUpdate(rows.get(i), changed.get(i)))
+                .toList());
+        assertHolds(connection, table, keys, changed);
+        table.delete(connection, keys);
+        assertThat(table.isEmpty(connection)).isTrue();
+      });
     }
   }
 
@@ -142,13 +141,12 @@ class ValuesTest extends DialectFixture {
     database.execute("update t set same = same");
     assertThat(database.count("tidemark.log_t_7")).isZero();
 
-    write(
-        connection ->
-            table.update(
-                connection,
-                IntStream.range(0, rows.size())
-                    .mapToObj(i -> new RowUpdate(rows.get(i), changed.get(i)))
-                    .toList()));
+    write(connection ->
+        table.update(
+            connection,
+            IntStream.range(0, rows.size())
+                .mapToObj(i -> new RowUpdate(rows.get(i), changed.get(i)))
+                .toList()));
     assertThat(database.count("tidemark.log_t_7")).isEqualTo(rows.size());
   }
 

@@ -58,17 +58,13 @@ final class JdbcValues {
 
   /** Returns a value that equals another's exactly when both mean the same in any product. */
   static @Nullable Object comparable(@Nullable Object value) {
-    if (value instanceof Long number) {
-      return BigDecimal.valueOf(number).stripTrailingZeros();
-    } else if (value instanceof BigDecimal number) {
-      return number.stripTrailingZeros();
-    } else if (value instanceof Float number) {
-      return number.doubleValue();
-    } else if (value instanceof OffsetDateTime time) {
-      return time.toInstant();
-    } else if (value instanceof byte[] bytes) {
-      return ByteBuffer.wrap(bytes);
-    }
-    return value;
+    return switch (value) {
+      case Long number -> BigDecimal.valueOf(number).stripTrailingZeros();
+      case BigDecimal number -> number.stripTrailingZeros();
+      case Float number -> number.doubleValue();
+      case OffsetDateTime time -> time.toInstant();
+      case byte[] bytes -> ByteBuffer.wrap(bytes);
+      case null, default -> value;
+    };
   }
 }

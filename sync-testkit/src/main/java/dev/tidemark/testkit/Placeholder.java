@@ -68,13 +68,12 @@ public enum Placeholder {
   /** Fills in the placeholders of a statement. Other text in braces stays. */
   static String expand(String sql, DatabaseFactory factory) {
     return USE.matcher(sql)
-        .replaceAll(
-            use ->
-                Matcher.quoteReplacement(
-                    Stream.of(values())
-                        .filter(each -> each.name().equalsIgnoreCase(use.group(1)))
-                        .map(each -> factory.spell(each).formatted(use.group(2)))
-                        .findFirst()
-                        .orElse(use.group())));
+        .replaceAll(use ->
+            Matcher.quoteReplacement(
+                Stream.of(values())
+                    .filter(each -> each.name().equalsIgnoreCase(use.group(1)))
+                    .map(each -> factory.spell(each).formatted(use.group(2)))
+                    .findFirst()
+                    .orElse(use.group())));
   }
 }

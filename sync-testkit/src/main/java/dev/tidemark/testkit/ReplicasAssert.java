@@ -60,7 +60,7 @@ public final class ReplicasAssert extends AbstractAssert<ReplicasAssert, List<Te
   public ReplicasAssert haveEqualRows(List<String> tables) {
     assertThat(tables).as("the tables to compare").isNotEmpty();
     StringBuilder differences = new StringBuilder();
-    TestDatabase first = actual.get(0);
+    TestDatabase first = actual.getFirst();
     for (String table : tables) {
       Map<Object, Row> expected = read(first, table);
       for (TestDatabase other : actual.subList(1, actual.size())) {
@@ -81,7 +81,7 @@ public final class ReplicasAssert extends AbstractAssert<ReplicasAssert, List<Te
    * under the same names; compare a filtered member's rows by a query.
    */
   public ReplicasAssert haveConverged(Scope scope) {
-    SyncProvider first = actual.get(0).provider();
+    SyncProvider first = actual.getFirst().provider();
     haveEqualRows(
         first.replica().state(scope, null).schema().tables().stream()
             .map(table -> table.name().toString())

@@ -42,16 +42,15 @@ public final class Sakila {
     String schema = schema();
     String data = SampleData.text("sakila/postgres-sakila-insert-data-using-copy.sql");
     int constraints = schema.lastIndexOf("ALTER TABLE ONLY", schema.indexOf("ADD CONSTRAINT"));
-    postgres.inTransaction(
-        host -> {
-          host.runScript(UNCHECKED + schema.substring(0, constraints));
-          COPY.matcher(data)
-              .results()
-              .filter(copy -> !copy.group(2).isEmpty())
-              .forEach(copy -> host.runScript(insert(copy.group(1), copy.group(2))));
-          SET_SEQUENCE.matcher(data).results().forEach(call -> host.execute(call.group()));
-          host.runScript(schema.substring(constraints));
-        });
+    postgres.inTransaction(host -> {
+      host.runScript(UNCHECKED + schema.substring(0, constraints));
+      COPY.matcher(data)
+          .results()
+          .filter(copy -> !copy.group(2).isEmpty())
+          .forEach(copy -> host.runScript(insert(copy.group(1), copy.group(2))));
+      SET_SEQUENCE.matcher(data).results().forEach(call -> host.execute(call.group()));
+      host.runScript(schema.substring(constraints));
+    });
   }
 
   // An escape string reads backslashes as COPY does.

@@ -122,7 +122,7 @@ public abstract class SqlRunner {
   /** Returns the first column of a query. */
   public List<@Nullable Object> column(String sql, @Nullable Object... parameters) {
     List<@Nullable Object> values = new ArrayList<>();
-    query(sql, parameters).forEach(each -> values.add(each.values().get(0)));
+    query(sql, parameters).forEach(each -> values.add(each.values().getFirst()));
     return values;
   }
 
@@ -130,7 +130,7 @@ public abstract class SqlRunner {
   public @Nullable Object value(String sql, @Nullable Object... parameters) {
     List<@Nullable Object> values = column(sql, parameters);
     assertThat(values).as("the rows of %s", sql).hasSize(1);
-    return values.get(0);
+    return values.getFirst();
   }
 
   /** Returns the whole number that a query finds, whatever its SQL type. */

@@ -40,43 +40,41 @@ public final class Structure {
   public String quoted(String table, String column) {
     List<String> matches = Names.matching(column, columns(table), name -> name);
     assertThat(matches).as("columns called %s in %s of %s", column, table, database).hasSize(1);
-    return quote(matches.get(0));
+    return quote(matches.getFirst());
   }
 
   /** Returns the exact names of a table's columns, in order. */
   public List<String> columns(String table) {
     String sql = "SELECT * FROM " + quoted(table) + " WHERE 1 = 0";
-    return database.jdbc(
-        connection -> {
-          try (Statement statement = connection.createStatement();
-              ResultSet none = statement.executeQuery(sql)) {
-            List<String> names = new ArrayList<>();
-            for (int i = 1; i <= none.getMetaData().getColumnCount(); i++) {
-              names.add(none.getMetaData().getColumnLabel(i));
-            }
-            return names;
-          }
-        });
+    return database.jdbc(connection -> {
+      try (Statement statement = connection.createStatement();
+          ResultSet none = statement.executeQuery(sql)) {
+        List<String> names = new ArrayList<>();
+        for (int i = 1; i <= none.getMetaData().getColumnCount(); i++) {
+          names.add(none.getMetaData().getColumnLabel(i));
+        }
+        return names;
+      }
+    });
   }
 
   /** Returns the columns of each index of a table, in lower case and joined by commas. */
   public List<String> indexes(String table) {
     Table found = find(table);
-    return database.jdbc(
-        connection -> {
-          Map<String, String> indexes = new TreeMap<>();
-          try (ResultSet rows =
-              connection.getMetaData().getIndexInfo(null, found.schema, found.name, false, true)) {
-            while (rows.next()) {
-              String index = rows.getString("INDEX_NAME");
-              String column = rows.getString("COLUMN_NAME");
-              if (index != null && column != null) {
-                indexes.merge(index, column.toLowerCase(Locale.ROOT), (a, b) -> a + "," + b);
-              }
-            }
+    return database.jdbc(connection -> {
+      Map<String, String> indexes = new TreeMap<>();
+      try (ResultSet rows =
+          connection.getMetaData().getIndexInfo(null, found.schema, found.name, false, true)) {
+        while (rows.next()) {
+          String index = rows.getString("INDEX_NAME");
+          String column = rows.getString("COLUMN_NAME");
+          if (index != null && column != null) {
+            indexes.merge(index, column.toLowerCase(Locale.ROOT), (a, b) -> a + "," + b);
           }
-          return List.copyOf(indexes.values());
-        });
+        }
+      }
+      return List.copyOf(indexes.values());
+    });
   }
 
   /** Returns the sorted names of all schemas, tables, triggers and routines. */
@@ -101,7 +99,7 @@ public final class Structure {
   private Table find(String table) {
     List<Table> matches = matching(table);
     assertThat(matches).as("tables called %s in %s", table, database).hasSize(1);
-    return matches.get(0);
+    return matches.getFirst();
   }
 
   private List<Table> matching(String table) {
@@ -109,22 +107,21 @@ public final class Structure {
   }
 
   private List<Table> tables() {
-    return database.jdbc(
-        connection -> {
-          String home = connection.getSchema();
-          String[] types = {"TABLE", "BASE TABLE", "PARTITIONED TABLE"};
-          List<Table> tables = new ArrayList<>();
-          try (ResultSet rows =
-              connection.getMetaData().getTables(connection.getCatalog(), null, "%", types)) {
-            while (rows.next()) {
-              String schema = rows.getString("TABLE_SCHEM");
-              String name = rows.getString("TABLE_NAME");
-              boolean atHome = schema == null || schema.equalsIgnoreCase(home);
-              tables.add(new Table(schema, name, atHome ? name : schema + "." + name));
-            }
-          }
-          return tables;
-        });
+    return database.jdbc(connection -> {
+      String home = connection.getSchema();
+      String[] types = {"TABLE", "BASE TABLE", "PARTITIONED TABLE"};
+      List<Table> tables = new ArrayList<>();
+      try (ResultSet rows =
+          connection.getMetaData().getTables(connection.getCatalog(), null, "%", types)) {
+        while (rows.next()) {
+          String schema = rows.getString("TABLE_SCHEM");
+          String name = rows.getString("TABLE_NAME");
+          boolean atHome = schema == null || schema.equalsIgnoreCase(home);
+          tables.add(new Table(schema, name, atHome ? name : schema + "." + name));
+        }
+      }
+      return tables;
+    });
   }
 
   /** Returns a name in double quotes. */

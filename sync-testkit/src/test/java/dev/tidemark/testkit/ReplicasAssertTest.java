@@ -9,10 +9,9 @@ import org.junit.jupiter.api.Test;
 
 class ReplicasAssertTest {
   private final DatabaseFactory h2 =
-      new H2Databases(
-          dataSource -> {
-            throw new AssertionError("The assertion must read by plain JDBC.");
-          });
+      new H2Databases(dataSource -> {
+        throw new AssertionError("The assertion must read by plain JDBC.");
+      });
   private final TestDatabase left = h2.create();
   private final TestDatabase right = h2.create();
 

@@ -45,11 +45,11 @@ public final class H2 implements Product {
         Sql.number(
             connection,
             """
-        SELECT SUM(DB_OBJECT_TOTAL_SIZE('TABLE', table_schema, table_name))
-        FROM information_schema.tables
-        WHERE table_schema <> 'INFORMATION_SCHEMA' AND table_type = 'BASE TABLE'
-          AND table_name NOT LIKE UPPER('%s%%')
-        """
+            SELECT SUM(DB_OBJECT_TOTAL_SIZE('TABLE', table_schema, table_name))
+            FROM information_schema.tables
+            WHERE table_schema <> 'INFORMATION_SCHEMA' AND table_type = 'BASE TABLE'
+              AND table_name NOT LIKE UPPER('%s%%')
+            """
                 .formatted(Shape.TABLE)));
   }
 }

@@ -13,15 +13,14 @@ final class CountingRelay implements AutoCloseable {
   private final AtomicLong bytes = new AtomicLong();
 
   CountingRelay(InetSocketAddress server) throws IOException {
-    untilClosed(
-        () -> {
-          while (!listener.isClosed()) {
-            Socket near = listener.accept();
-            Socket far = new Socket(server.getAddress(), server.getPort());
-            untilClosed(() -> copy(near, far));
-            untilClosed(() -> copy(far, near));
-          }
-        });
+    untilClosed(() -> {
+      while (!listener.isClosed()) {
+        Socket near = listener.accept();
+        Socket far = new Socket(server.getAddress(), server.getPort());
+        untilClosed(() -> copy(near, far));
+        untilClosed(() -> copy(far, near));
+      }
+    });
   }
 
   InetSocketAddress address() {
@@ -45,14 +44,13 @@ final class CountingRelay implements AutoCloseable {
 
   private static void untilClosed(Work work) {
     Thread thread =
-        new Thread(
-            () -> {
-              try {
-                work.run();
-              } catch (IOException e) {
-                // A socket has closed. If a sync still needed it, that sync fails.
-              }
-            });
+        new Thread(() -> {
+          try {
+            work.run();
+          } catch (IOException e) {
+            // A socket has closed. If a sync still needed it, that sync fails.
+          }
+        });
     thread.setDaemon(true);
     thread.start();
   }

@@ -38,7 +38,7 @@ abstract class FleetBenchmark implements Callable<Integer> {
 
   final Sites sites(String database) throws IOException {
     try {
-      Product product = Choice.of(List.of(database), Product.all(), Product::name).get(0);
+      Product product = Choice.of(List.of(database), Product.all(), Product::name).getFirst();
       require(
           product.lacks().isEmpty(), "For " + database + ", " + product.lacks().orElse("") + ".");
       return new Sites(product, folder);
@@ -53,6 +53,7 @@ abstract class FleetBenchmark implements Callable<Integer> {
     }
   }
 
+  @SuppressWarnings("AnnotateFormatMethod") // Not worth a dependency.
   final void print(String format, Object... values) {
     spec.commandLine().getOut().println(String.format(Locale.ROOT, format, values));
     spec.commandLine().getOut().flush();

@@ -48,7 +48,7 @@ final class HubProcess {
                 .bearerToken()
                 .filter(token -> token.startsWith(secret))
                 .map(token -> Caller.named(token.substring(secret.length())));
-    Product product = Choice.of(List.of(args), Product.all(), Product::name).get(0);
+    Product product = Choice.of(List.of(args), Product.all(), Product::name).getFirst();
     try (SyncProvider hub = product.provider(requireNonNull(System.getenv(URL)));
         SyncServer server =
             SyncServer.start(

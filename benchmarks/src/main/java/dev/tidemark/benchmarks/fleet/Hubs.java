@@ -34,12 +34,12 @@ final class Hubs implements AutoCloseable {
 
   /** Returns one member's way to the hub. */
   SyncOrchestrator connect(Site member, int number) {
-    return connect(member, builder(addresses.get(0), number).httpClient(balanced));
+    return connect(member, builder(addresses.getFirst(), number).httpClient(balanced));
   }
 
   /** Counts what crosses a member's sockets, once its provider knows the scope. */
   long bytesOfIdleSync(Site member, int number) throws IOException {
-    try (CountingRelay relay = new CountingRelay(addresses.get(0))) {
+    try (CountingRelay relay = new CountingRelay(addresses.getFirst())) {
       SyncOrchestrator orchestrator = connect(member, builder(relay.address(), number));
       orchestrator.synchronize(FleetBenchmark.SCOPE);
       long before = relay.bytes();

@@ -72,7 +72,7 @@ final class MembersCommand extends FleetBenchmark {
       if (phase("idle", devices, rounds, device -> {}) > 0) {
         throw new IllegalStateException("Rows travelled after the fleet had converged.");
       }
-      return hubs.bytesOfIdleSync(devices.get(0).site(), 0);
+      return hubs.bytesOfIdleSync(devices.getFirst().site(), 0);
     }
   }
 
@@ -82,12 +82,11 @@ final class MembersCommand extends FleetBenchmark {
     AtomicLong rows = new AtomicLong();
     List<Callable<Long>> round = new ArrayList<>();
     for (Device device : devices) {
-      round.add(
-          () -> {
-            write.to(device);
-            timings.time(() -> rows.addAndGet(device.orchestrator().synchronize(SCOPE).sentRows()));
-            return rows.get();
-          });
+      round.add(() -> {
+        write.to(device);
+        timings.time(() -> rows.addAndGet(device.orchestrator().synchronize(SCOPE).sentRows()));
+        return rows.get();
+      });
     }
     ExecutorService pool = Executors.newFixedThreadPool(threads);
     long start = System.nanoTime();

@@ -57,7 +57,7 @@ final class TablesCommand extends FleetBenchmark {
           pair.tables,
           pair.load.median() / 1000,
           pair.idle.median(),
-          pair.idle.median() / pairs.get(0).idle.median(),
+          pair.idle.median() / pairs.getFirst().idle.median(),
           oneRow.median());
     }
   }

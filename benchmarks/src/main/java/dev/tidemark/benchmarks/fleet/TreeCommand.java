@@ -57,7 +57,7 @@ final class TreeCommand extends FleetBenchmark {
     if (!result.isConverged()) {
       throw new IllegalStateException(result.toString());
     }
-    all.get(0).checkEqual(all, TABLE, rows);
+    all.getFirst().checkEqual(all, TABLE, rows);
     print(
         "| %s | %d | %d | %,d ms |",
         name, result.syncCount(), result.conflictCount(), result.duration().toMillis());

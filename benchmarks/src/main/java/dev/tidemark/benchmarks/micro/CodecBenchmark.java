@@ -26,7 +26,7 @@ public class CodecBenchmark {
   private final byte[] frame = Wire.pack(batch);
 
   private static Batch changedRows() {
-    Table table = Table.allOf(Shape.all().get(0)).get(0);
+    Table table = Table.allOf(Shape.all().getFirst()).getFirst();
     List<Change> changes = new ArrayList<>();
     for (int number = 0; number < ROWS; number++) {
       changes.add(

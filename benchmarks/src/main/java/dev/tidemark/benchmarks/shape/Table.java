@@ -84,7 +84,7 @@ public record Table(
                 list(key, column -> column.name() + " " + type.apply(column) + " NOT NULL"),
                 list(values, column -> column.name() + " " + type.apply(column)),
                 list(key, Column::name),
-                strict ? ", CHECK (" + values.get(0).name() + " >= 0)" : "");
+                strict ? ", CHECK (" + values.getFirst().name() + " >= 0)" : "");
     if (parent == null) {
       return new String[] {start + ")"};
     }
@@ -97,7 +97,7 @@ public record Table(
 
   /** Returns the update that makes one row unfit for a strict table. */
   public String spoil() {
-    return "UPDATE " + name + " SET " + values.get(0).name() + " = -1" + whereKey();
+    return "UPDATE " + name + " SET " + values.getFirst().name() + " = -1" + whereKey();
   }
 
   /** Returns the query of all rows, or of those that a filtered member gets. */

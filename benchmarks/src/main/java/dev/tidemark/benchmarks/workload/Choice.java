@@ -18,9 +18,8 @@ public final class Choice {
     return all.stream()
         .filter(each -> nameOf.apply(each).equalsIgnoreCase(name))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "'" + name + "' is not one of " + all.stream().map(nameOf).toList() + "."));
+        .orElseThrow(() ->
+            new IllegalArgumentException(
+                "'" + name + "' is not one of " + all.stream().map(nameOf).toList() + "."));
   }
 }

@@ -13,10 +13,10 @@ public record Figures(List<Double> values) {
   }
 
   public double least() {
-    return values.get(0);
+    return values.getFirst();
   }
 
   public double most() {
-    return values.get(values.size() - 1);
+    return values.getLast();
   }
 }

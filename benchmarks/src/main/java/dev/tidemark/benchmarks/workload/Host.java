@@ -47,7 +47,7 @@ final class Host implements AutoCloseable {
     this.product = pair.product();
     this.url = url;
     this.tables = pair.tables();
-    this.model = tables.get(0);
+    this.model = tables.getFirst();
     this.revision = revision;
   }
 

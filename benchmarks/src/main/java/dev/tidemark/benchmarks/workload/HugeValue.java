@@ -30,7 +30,7 @@ final class HugeValue {
     }
     byte[] value = new byte[Math.toIntExact(Math.round(trial.sizes.rows() * BYTES_PER_ROW))];
     new SplittableRandom(1).nextBytes(value);
-    Table table = trial.pair.tables().get(0);
+    Table table = trial.pair.tables().getFirst();
     Host.Writes row = trial.hub.inserts(trial.hub.next(1));
     trial.hub.write(row);
     try (PreparedStatement update =
@@ -44,7 +44,7 @@ final class HugeValue {
 
     String query = "SELECT huge FROM " + table.name();
     if (!Arrays.equals(
-        value, Jdbc.query(trial.member.connection(), query, rows -> rows.getBytes(1)).get(0))) {
+        value, Jdbc.query(trial.member.connection(), query, rows -> rows.getBytes(1)).getFirst())) {
       throw new IllegalStateException("The member's value differs from the hub's.");
     }
     return time;

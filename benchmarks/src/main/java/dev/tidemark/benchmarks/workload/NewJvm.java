@@ -57,7 +57,7 @@ public final class NewJvm {
                         : Double.parseDouble(line.substring(DONE.length())));
               }
             });
-    return figures.get(0);
+    return figures.getFirst();
   }
 
   /** The other end of {@link #seconds}. */

@@ -37,7 +37,7 @@ final class Syncs {
   }
 
   private static List<Object[]> wanted(Trial trial, long[] numbers) {
-    Table table = trial.pair.tables().get(0);
+    Table table = trial.pair.tables().getFirst();
     return trial.hub.keys(
         trial.pair.filtered()
             ? LongStream.of(numbers).filter(table::meetsFilter).toArray()

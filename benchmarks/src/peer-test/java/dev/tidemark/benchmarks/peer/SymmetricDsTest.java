@@ -21,13 +21,13 @@ class SymmetricDsTest {
   @Test
   void theTwoWayPeerCarriesAChangeOfTheMemberBack(@TempDir Path folder) throws Exception {
     Product product = new H2();
-    Shape shape = Shape.all().get(0);
+    Shape shape = Shape.all().getFirst();
     try (Server server = product.start(folder)) {
       Pair pair = new Pair(product, shape, false, server.createDatabase(), server.createDatabase());
       try (Connection hub = DriverManager.getConnection(pair.hubUrl());
           Connection member = DriverManager.getConnection(pair.memberUrl());
           Link link = new SymmetricDs().connect(pair)) {
-        String[] create = pair.tables().get(0).create(product::type, false);
+        String[] create = pair.tables().getFirst().create(product::type, false);
         Sql.execute(hub, create);
         Sql.execute(member, create);
         Sql.execute(hub, "INSERT INTO item (id, quantity) VALUES (1, 1)");

@@ -80,18 +80,21 @@ final class Tuning {
     statements.add(
         """
         INSERT INTO sym_node_group_link (source_node_group_id, target_node_group_id, data_event_action)
-        VALUES ('hub', 'member', 'W'), ('member', 'hub', 'P')""");
+        VALUES ('hub', 'member', 'W'), ('member', 'hub', 'P')\
+        """);
     statements.add(
         """
         UPDATE sym_channel
         SET max_batch_size = 10000, max_batch_to_send = 100000, max_data_to_route = 100000000
-        WHERE channel_id IN ('default', 'reload')""");
+        WHERE channel_id IN ('default', 'reload')\
+        """);
     // Changes keep the default loader, since the bulk one would echo them back.
     statements.add("UPDATE sym_channel SET data_loader_type = 'bulk' WHERE channel_id = 'reload'");
     statements.add(
         """
         INSERT INTO sym_trigger (trigger_id, source_table_name, channel_id, use_capture_old_data, create_time, last_update_time)
-        VALUES ('rows', '%s', 'default', %d, CURRENT_TIMESTAMP, CURRENT_TIMESTAMP)"""
+        VALUES ('rows', '%s', 'default', %d, CURRENT_TIMESTAMP, CURRENT_TIMESTAMP)\
+        """
             .formatted(Shape.TABLE, twoWay ? 1 : 0));
     statements.addAll(route(HUB, MEMBER));
     if (twoWay) {
@@ -104,11 +107,13 @@ final class Tuning {
     return List.of(
         """
         INSERT INTO sym_router (router_id, source_node_group_id, target_node_group_id, router_type, create_time, last_update_time)
-        VALUES ('%s', '%1$s', '%s', 'default', CURRENT_TIMESTAMP, CURRENT_TIMESTAMP)"""
+        VALUES ('%s', '%1$s', '%s', 'default', CURRENT_TIMESTAMP, CURRENT_TIMESTAMP)\
+        """
             .formatted(from, to),
         """
         INSERT INTO sym_trigger_router (trigger_id, router_id, initial_load_order, create_time, last_update_time)
-        VALUES ('rows', '%s', 1, CURRENT_TIMESTAMP, CURRENT_TIMESTAMP)"""
+        VALUES ('rows', '%s', 1, CURRENT_TIMESTAMP, CURRENT_TIMESTAMP)\
+        """
             .formatted(from));
   }
 }

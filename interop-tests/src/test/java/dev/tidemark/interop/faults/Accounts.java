@@ -73,18 +73,17 @@ final class Accounts {
     addForgotten(attempts, present);
     explained.clear(0);
     assertThat(writes).as("writes").isPositive();
-    assertSoftly(
-        softly -> {
-          softly.assertThat(without(written, explained)).as("writes that were lost").isEmpty();
-          softly
-              .assertThat(without(revived, rowsWhoseDeleteLost))
-              .as("deletes that were lost")
-              .isEmpty();
-          softly
-              .assertThat(without(explained, written))
-              .as("writes sent, but not kept by their source")
-              .isEmpty();
-        });
+    assertSoftly(softly -> {
+      softly.assertThat(without(written, explained)).as("writes that were lost").isEmpty();
+      softly
+          .assertThat(without(revived, rowsWhoseDeleteLost))
+          .as("deletes that were lost")
+          .isEmpty();
+      softly
+          .assertThat(without(explained, written))
+          .as("writes sent, but not kept by their source")
+          .isEmpty();
+    });
   }
 
   /** A forgotten write explains what it replaced only if it has left a trace of its own. */

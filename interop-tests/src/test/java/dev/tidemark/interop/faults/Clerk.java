@@ -45,11 +45,10 @@ record Clerk(TestDatabase database, IntSupplier tokens, IntUnaryOperator tenant,
     try {
       List<Object> parents = database.column("SELECT id FROM customer");
       List<Object> children = database.column("SELECT id FROM orders");
-      database.inTransaction(
-          transaction -> {
-            write(transaction, parents, children);
-            beforeCommit.accept(transaction);
-          });
+      database.inTransaction(transaction -> {
+        write(transaction, parents, children);
+        beforeCommit.accept(transaction);
+      });
     } catch (SqlFailure e) {
       // The journal tells whether it was kept.
     }

@@ -87,15 +87,14 @@ class KillTest {
     urls.put(
         Kind.SQLITE,
         "jdbc:sqlite:" + folder.resolve("member.db") + "?journal_mode=wal&foreign_keys=on");
-    urls.forEach(
-        (kind, url) -> {
-          try (TestDatabase database = Node.open(kind, url)) {
-            Clerk.createJournal(database);
-            if (kind == Kind.POSTGRES) {
-              Clerk.createTables(database);
-            }
-          }
-        });
+    urls.forEach((kind, url) -> {
+      try (TestDatabase database = Node.open(kind, url)) {
+        Clerk.createJournal(database);
+        if (kind == Kind.POSTGRES) {
+          Clerk.createTables(database);
+        }
+      }
+    });
   }
 
   private NodeProcess node(String classPath, Kind kind, String hub) {

@@ -140,11 +140,10 @@ class NamesTest {
   private static String sql(String template, String text) {
     return Pattern.compile("<(\\w?)>|''")
         .matcher(template)
-        .replaceAll(
-            found ->
-                Matcher.quoteReplacement(
-                    found.group(1) == null
-                        ? "'" + text.replace("'", "''") + "'"
-                        : quote(found.group(1) + text)));
+        .replaceAll(found ->
+            Matcher.quoteReplacement(
+                found.group(1) == null
+                    ? "'" + text.replace("'", "''") + "'"
+                    : quote(found.group(1) + text)));
   }
 }

@@ -48,11 +48,10 @@ final class Node {
 
   /** After a kill, H2 may go back past commits that it had flushed, and so past its journal. */
   private static void writeAloud(Clerk clerk, int lastToken) {
-    clerk.write(
-        transaction ->
-            transaction
-                .query("SELECT * FROM journal WHERE token > ?", lastToken)
-                .forEach(row -> System.out.println(WRITING + Write.of(row).text())));
+    clerk.write(transaction ->
+        transaction
+            .query("SELECT * FROM journal WHERE token > ?", lastToken)
+            .forEach(row -> System.out.println(WRITING + Write.of(row).text())));
   }
 
   static TestDatabase open(Kind kind, String url) {

@@ -55,23 +55,21 @@ final class NodeProcess implements AutoCloseable {
     BlockingQueue<String> its = new LinkedBlockingQueue<>();
     CompletableFuture<String> itsStart = new CompletableFuture<>();
     reader =
-        new Thread(
-            () ->
-                started
-                    .inputReader(UTF_8)
-                    .lines()
-                    .forEach(
-                        line -> {
-                          if (line.equals(Node.STARTED)) {
-                            itsStart.complete(line);
-                          }
-                          if (line.startsWith(Node.WRITING)) {
-                            attempts.add(Write.parse(line.substring(Node.WRITING.length())));
-                          } else {
-                            lastLine = line;
-                            its.add(line);
-                          }
-                        }));
+        new Thread(() ->
+            started
+                .inputReader(UTF_8)
+                .lines()
+                .forEach(line -> {
+                  if (line.equals(Node.STARTED)) {
+                    itsStart.complete(line);
+                  }
+                  if (line.startsWith(Node.WRITING)) {
+                    attempts.add(Write.parse(line.substring(Node.WRITING.length())));
+                  } else {
+                    lastLine = line;
+                    its.add(line);
+                  }
+                }));
     reader.setDaemon(true);
     reader.start();
     process = started;
@@ -96,7 +94,7 @@ final class NodeProcess implements AutoCloseable {
     for (String line = ""; !wanted.equals(line); line = lines.poll(1, TimeUnit.SECONDS)) {
       others.add(line);
       assertThat(System.nanoTime() < giveUp && (line != null || process.isAlive()))
-          .as(() -> arguments.get(0) + " has not said " + wanted + ", but " + others)
+          .as(() -> arguments.getFirst() + " has not said " + wanted + ", but " + others)
           .isTrue();
     }
   }

@@ -48,12 +48,11 @@ final class Rig implements AutoCloseable {
   /** Replaces the providers, as a new process would. */
   void restart() {
     stopServing();
-    sources.forEach(
-        (side, source) -> {
-          TestDatabase database = side == Side.REMOTE ? hub : member;
-          providers.put(side, clock.drive(database.factory().provider(source)));
-          links.put(side, FaultyLink.to(providers.get(side)));
-        });
+    sources.forEach((side, source) -> {
+      TestDatabase database = side == Side.REMOTE ? hub : member;
+      providers.put(side, clock.drive(database.factory().provider(source)));
+      links.put(side, FaultyLink.to(providers.get(side)));
+    });
   }
 
   /** Has syncs reach the hub over HTTP, until the next restart. */
@@ -119,9 +118,8 @@ final class Rig implements AutoCloseable {
 
   void assertNothingIsLeft() throws InterruptedException {
     assertThat(folder)
-        .isDirectoryNotContaining(
-            file ->
-                !file.getFileName().toString().matches("manifest|writer\\.lock|\\w{64}\\.rows"));
+        .isDirectoryNotContaining(file ->
+            !file.getFileName().toString().matches("manifest|writer\\.lock|\\w{64}\\.rows"));
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
       if (thread.getName().equals("tidemark-reader")) {
         thread.join(10_000);
@@ -134,11 +132,10 @@ final class Rig implements AutoCloseable {
         wait++) {
       Thread.sleep(10);
     }
-    sources.forEach(
-        (side, source) -> {
-          assertThat(source.openConnections()).as("%s connections left open", side).isZero();
-          assertThat(source.alteredConnections()).as("%s connections altered", side).isZero();
-        });
+    sources.forEach((side, source) -> {
+      assertThat(source.openConnections()).as("%s connections left open", side).isZero();
+      assertThat(source.alteredConnections()).as("%s connections altered", side).isZero();
+    });
   }
 
   @Override

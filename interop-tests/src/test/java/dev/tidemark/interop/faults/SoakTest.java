@@ -149,7 +149,7 @@ class SoakTest {
 
   private void every(double paces, Runnable task) {
     long millis = (long) (paces * PACE_MILLIS);
-    var unused =
+    var _ =
         threads.scheduleWithFixedDelay(
             () -> {
               try {
@@ -173,12 +173,11 @@ class SoakTest {
 
   private static Map<Object, Long> trackingRows(Replicas replicas) {
     return replicas.all().stream()
-        .flatMap(
-            database ->
-                database
-                    .rows(
-                        "SELECT table_name, row_count_estimate FROM information_schema.tables WHERE table_schema = 'TIDEMARK' AND row_count_estimate > 0")
-                    .stream())
+        .flatMap(database ->
+            database
+                .rows(
+                    "SELECT table_name, row_count_estimate FROM information_schema.tables WHERE table_schema = 'TIDEMARK' AND row_count_estimate > 0")
+                .stream())
         .collect(
             groupingBy(
                 table -> table.get(0), TreeMap::new, summingLong(table -> (Long) table.get(1))));

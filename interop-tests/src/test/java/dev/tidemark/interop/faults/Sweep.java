@@ -112,16 +112,15 @@ final class Sweep implements AutoCloseable {
 
   /** Writes through each connection that the sync may have left muted, or in a transaction. */
   private static void probe(TestDatabase database, int id) {
-    database.jdbc(
-        connection -> {
-          try (Statement statement = connection.createStatement()) {
-            statement.execute("INSERT INTO probe VALUES (" + id + ")");
-          }
-          if ((id + 1) % PROBED_CONNECTIONS != 0) {
-            probe(database, id + 1);
-          }
-          return id;
-        });
+    database.jdbc(connection -> {
+      try (Statement statement = connection.createStatement()) {
+        statement.execute("INSERT INTO probe VALUES (" + id + ")");
+      }
+      if ((id + 1) % PROBED_CONNECTIONS != 0) {
+        probe(database, id + 1);
+      }
+      return id;
+    });
   }
 
   @Override

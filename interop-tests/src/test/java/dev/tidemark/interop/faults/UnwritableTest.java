@@ -85,7 +85,7 @@ class UnwritableTest {
       FaultyLink link =
           FaultyLink.to(member).after(FaultyLink.Call.READ, () -> wasOnDisk.set(disk.isDone()));
 
-      var unused = disk.completeOnTimeout(true, 1, TimeUnit.SECONDS);
+      var _ = disk.completeOnTimeout(true, 1, TimeUnit.SECONDS);
       SyncOrchestrator.between(link, hub.provider())
           .withDirection(SyncDirection.UPLOAD)
           .synchronize(SCOPE);

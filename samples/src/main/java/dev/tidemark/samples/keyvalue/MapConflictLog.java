@@ -14,25 +14,21 @@ record MapConflictLog(MapReplica replica) implements ConflictLog {
 
   @Override
   public List<LoggedConflict> list(long afterId, int limit) {
-    return replica.with(
-        contents ->
-            contents.losers.stream().filter(lost -> lost.id() > afterId).limit(limit).toList());
+    return replica.with(contents ->
+        contents.losers.stream().filter(lost -> lost.id() > afterId).limit(limit).toList());
   }
 
   @Override
   public void reinstate(long id) {
-    replica.change(
-        contents -> {
-          LoggedConflict lost =
-              contents.losers.stream()
-                  .filter(each -> each.id() == id)
-                  .findAny()
-                  .orElseThrow(
-                      () -> new InvalidSettingException("There is no conflict " + id + "."));
-          contents.write(
-              SettingTable.text(lost.key().get("name")), SettingTable.valueOf(lost.loser()));
-          contents.losers.remove(lost);
-        });
+    replica.change(contents -> {
+      LoggedConflict lost =
+          contents.losers.stream()
+              .filter(each -> each.id() == id)
+              .findAny()
+              .orElseThrow(() -> new InvalidSettingException("There is no conflict " + id + "."));
+      contents.write(SettingTable.text(lost.key().get("name")), SettingTable.valueOf(lost.loser()));
+      contents.losers.remove(lost);
+    });
   }
 
   @Override

@@ -67,14 +67,14 @@ final class MapReplica implements Replica {
 
   @Override
   public synchronized ChangeFeed read(ReadRequest request, Deadline deadline) {
-    return OutgoingFeed.of(contents, request.tables().get(0));
+    return OutgoingFeed.of(contents, request.tables().getFirst());
   }
 
   @Override
   public synchronized Receipt apply(ApplyRequest request, ChangeFeed feed, Deadline deadline) {
     if (request.side() != Side.LOCAL
         || request.purpose() != ApplyRequest.Purpose.CHANGES
-        || request.tables().get(0).share() != Share.WHOLE) {
+        || request.tables().getFirst().share() != Share.WHOLE) {
       throw onlyAMember();
     }
     Contents next = contents.copy();

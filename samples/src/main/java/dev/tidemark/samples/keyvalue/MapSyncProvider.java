@@ -25,21 +25,18 @@ public final class MapSyncProvider implements SyncProvider {
 
   /** Removes a value, if it is there. */
   public void remove(String name) {
-    replica.change(
-        contents -> {
-          if (values().containsKey(name)) {
-            contents.write(name, null);
-          }
-        });
+    replica.change(contents -> {
+      if (values().containsKey(name)) {
+        contents.write(name, null);
+      }
+    });
   }
 
   /** Returns a copy of the values, in the order of their names. */
   public Map<String, String> values() {
     Map<String, String> values = new TreeMap<>();
-    replica.change(
-        contents ->
-            contents.items.forEach(
-                (name, item) -> values.compute(name, (key, old) -> item.value())));
+    replica.change(contents ->
+        contents.items.forEach((name, item) -> values.compute(name, (key, old) -> item.value())));
     return values;
   }
 

@@ -16,22 +16,20 @@ record OutgoingFeed(FeedHeader header, Batch batch) implements ChangeFeed {
   static ChangeFeed of(Contents contents, ReadRequest.Table request) {
     List<Change> deletes = new ArrayList<>();
     List<Change> rows = new ArrayList<>();
-    contents.items.forEach(
-        (name, item) -> {
-          String value = item.value();
-          if (!isWanted(request, name, item)) {
-            return;
-          }
-          if (value == null) {
-            deletes.add(new Change(item.version(), true, List.of(name)));
-          } else {
-            // A comparison may ask for the keys alone.
-            int columns = request.selection().columns().size();
-            rows.add(
-                new Change(
-                    item.version(), false, List.<Object>of(name, value).subList(0, columns)));
-          }
-        });
+    contents.items.forEach((name, item) -> {
+      String value = item.value();
+      if (!isWanted(request, name, item)) {
+        return;
+      }
+      if (value == null) {
+        deletes.add(new Change(item.version(), true, List.of(name)));
+      } else {
+        // A comparison may ask for the keys alone.
+        int columns = request.selection().columns().size();
+        rows.add(
+            new Change(item.version(), false, List.<Object>of(name, value).subList(0, columns)));
+      }
+    });
     List<Batch.Section> sections =
         Stream.of(deletes, rows)
             .filter(changes -> !changes.isEmpty())

@@ -80,7 +80,7 @@ class MapSyncProviderTest {
     link(map).withDirection(SyncDirection.DOWNLOAD).synchronize(SETTINGS);
     assertThat(map.values()).containsEntry("a", "theirs");
 
-    map.conflictLog().reinstate(map.conflictLog().list().get(0).id());
+    map.conflictLog().reinstate(map.conflictLog().list().getFirst().id());
     assertThat(link(map).synchronize(SETTINGS).conflictCount()).isZero();
     assertThat(atHub()).containsEntry("a", "mine");
     assertThat(map.conflictLog().count()).isZero();

@@ -28,7 +28,7 @@ public final class Names {
       throw new InvalidSettingException(
           name + " does not name exactly one of " + candidates.stream().map(nameOf).toList() + ".");
     }
-    return matches.get(0);
+    return matches.getFirst();
   }
 
   /** Returns what all spellings of a name share. By way of capitals, in which ß is SS. */

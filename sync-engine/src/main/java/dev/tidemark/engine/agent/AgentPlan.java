@@ -71,11 +71,10 @@ public final class AgentPlan<R> {
     InvalidSettingException.check(
         first.compareTo(longest) <= 0,
         "The first back-off, " + first + ", is longer than the longest, " + longest + ".");
-    return with(
-        next -> {
-          next.firstBackOff = first;
-          next.longestBackOff = longest;
-        });
+    return with(next -> {
+      next.firstBackOff = first;
+      next.longestBackOff = longest;
+    });
   }
 
   /**
@@ -84,11 +83,10 @@ public final class AgentPlan<R> {
    */
   public AgentPlan<R> withCleanup(Duration interval, Retention retention) {
     checkPositive("An interval", interval);
-    return with(
-        next -> {
-          next.cleanupInterval = interval;
-          next.retention = retention;
-        });
+    return with(next -> {
+      next.cleanupInterval = interval;
+      next.retention = retention;
+    });
   }
 
   /**

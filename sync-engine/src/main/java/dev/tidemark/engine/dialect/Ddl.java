@@ -208,10 +208,8 @@ public abstract class Ddl {
   protected String createIndex(TableSchema table, Index index) {
     List<QueryPart> columns =
         index.columns().stream()
-            .<QueryPart>map(
-                column ->
-                    DSL.sql(
-                        index.descending().contains(column) ? "{0} desc" : "{0}", DSL.name(column)))
+            .<QueryPart>map(column ->
+                DSL.sql(index.descending().contains(column) ? "{0} desc" : "{0}", DSL.name(column)))
             .toList();
     return syntax.render(
             (index.kind() == Index.Kind.PLAIN ? "create" : "create unique")

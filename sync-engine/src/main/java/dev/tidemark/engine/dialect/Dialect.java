@@ -47,7 +47,8 @@ public interface Dialect {
 
   /** Returns whether the table's key is one column that can hold nothing but integers. */
   default boolean hasIntegerKey(TableSchema table) {
-    return table.primaryKey().size() == 1 && table.keyColumns().get(0).kind() == ValueKind.INTEGER;
+    return table.primaryKey().size() == 1
+        && table.keyColumns().getFirst().kind() == ValueKind.INTEGER;
   }
 
   /** Returns about what a row of a version table takes with its index entries, its key aside. */

@@ -41,7 +41,7 @@ public final class Jdbc {
   public static long queryLong(Connection connection, String sql, Object... parameters)
       throws SQLException {
     List<Long> numbers = query(connection, sql, rows -> rows.getLong(1), parameters);
-    return numbers.isEmpty() ? 0 : numbers.get(0);
+    return numbers.isEmpty() ? 0 : numbers.getFirst();
   }
 
   /** Runs a statement once for each item, as one batch. */

@@ -113,7 +113,7 @@ public class PendingLog {
 
   /** Returns a statement, which is rendered the first time that its name is asked for. */
   protected final String sql(String name, Supplier<String> render) {
-    return statements.computeIfAbsent(name, unused -> render.get());
+    return statements.computeIfAbsent(name, _ -> render.get());
   }
 
   /** Returns the query of each entry's id, operation, time, whether its row exists, and values. */

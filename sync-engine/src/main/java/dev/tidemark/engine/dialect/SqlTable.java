@@ -165,7 +165,7 @@ public class SqlTable {
       Object bound,
       Consumer<@Nullable Object[]> visitor)
       throws SQLException {
-    IndexRange range = new IndexRange(index, List.of(firsts.get(0), bound), null);
+    IndexRange range = new IndexRange(index, List.of(firsts.getFirst(), bound), null);
     for (int from = 0; from < firsts.size(); ) {
       // A union, since not every planner seeks by both columns for a list of values.
       int size = Math.min(RANGES_AT_ONCE, Integer.highestOneBit(firsts.size() - from));
@@ -204,7 +204,7 @@ public class SqlTable {
       bounds.add(order.fields().get(last).gt(order.placeholders().get(last)));
     }
     if (range.end() != null) {
-      bounds.add(order.fields().get(0).le(order.placeholders().get(0)));
+      bounds.add(order.fields().getFirst().le(order.placeholders().getFirst()));
     }
     return selectAll().and(DSL.and(bounds));
   }
@@ -352,7 +352,7 @@ public class SqlTable {
 
   /** Returns a statement, which is rendered the first time that its name is asked for. */
   protected final String sql(List<Object> name, Supplier<String> render) {
-    return statements.get(name, unused -> render.get());
+    return statements.get(name, _ -> render.get());
   }
 
   /** Returns the dialect's syntax. */

@@ -47,7 +47,7 @@ public record GroupResult(List<MemberResult> members, boolean settled, Duration 
   public MemberResult member(String name) {
     List<MemberResult> matches = Names.matching(name, members, MemberResult::name);
     InvalidSettingException.check(!matches.isEmpty(), "The group has no member " + name + ".");
-    return matches.get(0);
+    return matches.getFirst();
   }
 
   @Override

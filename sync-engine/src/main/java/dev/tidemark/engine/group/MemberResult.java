@@ -36,7 +36,7 @@ public record MemberResult(
 
   /** Returns the number of rows parked at the member or its hub, after its last sync. */
   public long parkedRows() {
-    return syncs.isEmpty() ? 0 : syncs.get(syncs.size() - 1).parkedRows();
+    return syncs.isEmpty() ? 0 : syncs.getLast().parkedRows();
   }
 
   @Override

@@ -36,11 +36,10 @@ final class Workers implements AutoCloseable {
     List<Thread> threads = new ArrayList<>();
     while (threads.size() < Math.min(limit, items.size())) {
       Thread thread = new Thread(() -> drain(waiting, work), "tidemark-group");
-      thread.setUncaughtExceptionHandler(
-          (unused, error) -> {
-            crash.compareAndSet(null, error);
-            cancellation.cancel();
-          });
+      thread.setUncaughtExceptionHandler((_, error) -> {
+        crash.compareAndSet(null, error);
+        cancellation.cancel();
+      });
       thread.start();
       threads.add(thread);
     }

@@ -119,7 +119,7 @@ final class StateReader {
               view.slices().isEmpty() ? peer.lastNews(entry.changedTick) : entry.changedTick,
               peer.cursor(entry),
               reader.cursor(entry),
-              withOwnTick.computeIfAbsent(entry.knowledge, unused -> ledger.knowledge(entry)),
+              withOwnTick.computeIfAbsent(entry.knowledge, _ -> ledger.knowledge(entry)),
               entry.forgotten,
               entry.baseline,
               entry.baselineTick,

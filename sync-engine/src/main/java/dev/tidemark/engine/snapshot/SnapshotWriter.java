@@ -70,7 +70,7 @@ public final class SnapshotWriter {
 
   private SnapshotResult write(Path path, boolean afresh) {
     SnapshotFolder folder = new SnapshotFolder(path);
-    try (FolderLock unused = FolderLock.acquire(path)) {
+    try (var _ = FolderLock.acquire(path)) {
       return new Recording(hub, scope, folder, fileBytes, this::checkCancelled).run(afresh);
     } catch (IOException e) {
       checkCancelled();

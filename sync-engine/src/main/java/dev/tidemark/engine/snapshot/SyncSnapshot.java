@@ -74,11 +74,10 @@ public final class SyncSnapshot implements AutoCloseable {
    * @throws DamagedSnapshotException if one fails
    */
   public SnapshotInfo verify() {
-    return onLatest(
-        manifest -> {
-          manifest.chunks().forEach(chunk -> files.verified(chunk, Deadline.NONE));
-          return manifest.info();
-        });
+    return onLatest(manifest -> {
+      manifest.chunks().forEach(chunk -> files.verified(chunk, Deadline.NONE));
+      return manifest.info();
+    });
   }
 
   /**
@@ -96,17 +95,16 @@ public final class SyncSnapshot implements AutoCloseable {
   /** The same, with an orchestrator's settings for progress, time-out, conflicts and so on. */
   public SyncResult fill(
       SyncProvider replica, Scope scope, UnaryOperator<SyncOrchestrator> settings) {
-    return onLatest(
-        manifest -> {
-          Fill fill = Fill.of(manifest, scope);
-          SyncProvider source =
-              new ReadOnlyProvider(new SnapshotReplica(fill, files, replica.replica()));
-          return settings
-              .apply(SyncOrchestrator.between(replica, source))
-              .withDirection(SyncDirection.DOWNLOAD)
-              .withApplyMode(ApplyMode.ATOMIC)
-              .synchronize(fill.scope());
-        });
+    return onLatest(manifest -> {
+      Fill fill = Fill.of(manifest, scope);
+      SyncProvider source =
+          new ReadOnlyProvider(new SnapshotReplica(fill, files, replica.replica()));
+      return settings
+          .apply(SyncOrchestrator.between(replica, source))
+          .withDirection(SyncDirection.DOWNLOAD)
+          .withApplyMode(ApplyMode.ATOMIC)
+          .synchronize(fill.scope());
+    });
   }
 
   /** Files go missing under a slow reader when the writer has replaced them twice over. */

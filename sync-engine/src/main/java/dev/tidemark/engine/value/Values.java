@@ -39,16 +39,13 @@ public final class Values {
 
   /** Returns the one form of all the values that are the same key, fit for a hash map. */
   public static Object asKey(Object value) {
-    if (value instanceof BigDecimal number) {
-      return number.stripTrailingZeros();
-    } else if (value instanceof OffsetDateTime time) {
-      return Conversions.atUtc(time);
-    } else if (value instanceof Double number && number == 0) {
-      return 0.0;
-    } else if (value instanceof Float number && number == 0) {
-      return 0f;
-    }
-    return value;
+    return switch (value) {
+      case BigDecimal number -> number.stripTrailingZeros();
+      case OffsetDateTime time -> Conversions.atUtc(time);
+      case Double number when number == 0 -> 0.0;
+      case Float number when number == 0 -> 0f;
+      default -> value;
+    };
   }
 
   /** Returns how two values compare, or empty if they are of different types. */
@@ -74,18 +71,16 @@ public final class Values {
 
   /** Returns a host's value as the Java type of its {@link ValueKind}. */
   public static @Nullable Object canonical(@Nullable Object value) {
-    if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
-      return ((Number) value).longValue();
-    } else if (value instanceof BigInteger number) {
-      return new BigDecimal(number);
-    } else if (value instanceof Instant instant) {
-      return instant.atOffset(ZoneOffset.UTC);
-    } else if (value instanceof Enum<?> constant) {
-      return constant.name();
-    } else if (value instanceof Character letter) {
-      return letter.toString();
-    }
-    return value;
+    return switch (value) {
+      case Integer number -> number.longValue();
+      case Short number -> number.longValue();
+      case Byte number -> number.longValue();
+      case BigInteger number -> new BigDecimal(number);
+      case Instant instant -> instant.atOffset(ZoneOffset.UTC);
+      case Enum<?> constant -> constant.name();
+      case Character letter -> letter.toString();
+      case null, default -> value;
+    };
   }
 
   /** Returns whether text is Unicode throughout, with no half of a surrogate pair. */

@@ -29,11 +29,10 @@ public record CaptureSettings(Map<String, String> logged, Set<String> ignored, L
   public static String write(Capture capture) {
     Stream<String> logged =
         IntStream.range(capture.logKeyColumns().size(), capture.loggedColumns().size())
-            .mapToObj(
-                i ->
-                    capture.logValueColumns().get(i)
-                        + "="
-                        + URLEncoder.encode(capture.loggedColumns().get(i), UTF_8));
+            .mapToObj(i ->
+                capture.logValueColumns().get(i)
+                    + "="
+                    + URLEncoder.encode(capture.loggedColumns().get(i), UTF_8));
     Stream<String> ignored =
         capture.ignored().stream().sorted().map(name -> "=" + URLEncoder.encode(name, UTF_8));
     Stream<String> known =

@@ -73,11 +73,10 @@ final class CaptureTarget {
     this.watched =
         Stream.of(log.getColumns())
             .map(column -> settings.logged().get(column.getName()))
-            .mapToInt(
-                name ->
-                    name == null || !table.doesColumnExist(name)
-                        ? -1
-                        : table.getColumn(name).getColumnId())
+            .mapToInt(name ->
+                name == null || !table.doesColumnExist(name)
+                    ? -1
+                    : table.getColumn(name).getColumnId())
             .toArray();
   }
 

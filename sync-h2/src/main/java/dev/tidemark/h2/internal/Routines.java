@@ -42,7 +42,7 @@ public final class Routines {
 
   public static String catalogStamp(Connection connection) {
     org.h2.engine.Database database = session(connection).getDatabase();
-    return OPENINGS.computeIfAbsent(database, unused -> UUID.randomUUID())
+    return OPENINGS.computeIfAbsent(database, _ -> UUID.randomUUID())
         + " "
         + database.getModificationMetaId();
   }
@@ -162,12 +162,11 @@ public final class Routines {
       return 1;
     }
     return session.getDatabase().getAllTablesAndViews().stream()
-        .filter(
-            table -> {
-              HashSet<DbObject> used = new HashSet<>();
-              table.addDependencies(used);
-              return used.contains(sequence);
-            })
+        .filter(table -> {
+          HashSet<DbObject> used = new HashSet<>();
+          table.addDependencies(used);
+          return used.contains(sequence);
+        })
         .count();
   }
 

@@ -59,14 +59,12 @@ class OtherPoolsTest {
     pool.setMaxConnections(1);
     AtomicInteger waits = new AtomicInteger();
 
-    assertThatThrownBy(
-            () ->
-                sync(
-                    lending(
-                        () -> {
-                          waits.addAndGet(pool.getActiveConnections());
-                          return pool.getConnection();
-                        })))
+    assertThatThrownBy(() ->
+            sync(
+                lending(() -> {
+                  waits.addAndGet(pool.getActiveConnections());
+                  return pool.getConnection();
+                })))
         .isInstanceOf(InvalidSettingException.class)
         .hasMessageContainingAll("two connections", "Enlarge it");
 

@@ -77,7 +77,8 @@ class SettingsTest {
       SyncResult result = sync(member).synchronize(SCOPE);
 
       assertThat(result.parkedRows()).isOne();
-      assertThat(member.provider().parkedRows().list().get(0).reason()).contains("BODY", "NULL");
+      assertThat(member.provider().parkedRows().list().getFirst().reason())
+          .contains("BODY", "NULL");
     }
   }
 

@@ -68,7 +68,7 @@ class SnapshotFilesTest extends Snapshots {
     hub.execute("UPDATE t SET v = 1");
     write(ALL);
     for (Path file : rowFiles()) {
-      if (!old.contains(file) || file.equals(old.get(0))) {
+      if (!old.contains(file) || file.equals(old.getFirst())) {
         Files.write(file, new byte[(int) Files.size(file)]);
       }
     }
@@ -85,7 +85,7 @@ class SnapshotFilesTest extends Snapshots {
 
   @Test
   void missingFileIsNamedAndTheNextRefreshWritesItAgain() throws IOException {
-    Files.delete(rowFiles().get(0));
+    Files.delete(rowFiles().getFirst());
     assertThatThrownBy(() -> fill(member, ALL)).hasMessageContaining("is missing");
 
     write(ALL);

@@ -49,7 +49,7 @@ class SnapshotFillTest extends Snapshots {
     assertThat(link.calls()).hasSize(calls);
     assertThatReplicas(everyDatabase()).haveEqualRows("t");
     hub.execute("DELETE FROM t WHERE id = 1");
-    replicas.get(0).execute("UPDATE t SET v = 2 WHERE id IN (2, 100)");
+    replicas.getFirst().execute("UPDATE t SET v = 2 WHERE id IN (2, 100)");
     for (TestDatabase replica : replicas) {
       SyncResult result = toHub(replica).synchronize(ALL);
       assertThat(result.sentRows()).isEqualTo(3);

@@ -103,10 +103,9 @@ class SyncAgentTest extends Fleet {
     try (SyncAgent<SyncResult> agent =
         plan.withBackOff(MOMENT, MOMENT)
             .withFailureListener(failures::add)
-            .withSyncListener(
-                result -> {
-                  throw new IllegalStateException("A listener's fault is its own.");
-                })
+            .withSyncListener(result -> {
+              throw new IllegalStateException("A listener's fault is its own.");
+            })
             .start()) {
       eventually(() -> agent.status().syncs() > 0);
       agent.syncNow().join();

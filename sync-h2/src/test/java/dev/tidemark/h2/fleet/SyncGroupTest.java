@@ -221,8 +221,7 @@ class SyncGroupTest extends Fleet {
   void threeTiersConvergeInOneRunWithATableThatOnlyALeafHad() {
     SyncGroup tree = tree(hub, "hub", 3);
     List<TestDatabase> all = everyDatabase();
-    all.get(all.size() - 1)
-        .execute("CREATE TABLE u (id INT PRIMARY KEY)", "INSERT INTO u VALUES (1)");
+    all.getLast().execute("CREATE TABLE u (id INT PRIMARY KEY)", "INSERT INTO u VALUES (1)");
     assertThat(tree.synchronize(ALL).isConverged()).isTrue();
     assertThatReplicas(all).haveEqualRows("t", "u");
 
@@ -258,14 +257,12 @@ class SyncGroupTest extends Fleet {
 
     groupOf(databases(5))
         .withParallelism(2)
-        .withSettings(
-            each ->
-                each.withProgress(
-                    event -> {
-                      threads.add(Thread.currentThread());
-                      together.countDown();
-                      eventually(() -> together.getCount() == 0);
-                    }))
+        .withSettings(each ->
+            each.withProgress(event -> {
+              threads.add(Thread.currentThread());
+              together.countDown();
+              eventually(() -> together.getCount() == 0);
+            }))
         .synchronize(ALL);
 
     assertThat(threads).hasSize(2);
@@ -276,11 +273,10 @@ class SyncGroupTest extends Fleet {
     SyncGroup group = groupOf(databases(2));
     Thread caller = Thread.currentThread();
 
-    assertThatThrownBy(
-            () ->
-                group
-                    .withSettings(each -> each.withProgress(event -> caller.interrupt()))
-                    .synchronize(ALL))
+    assertThatThrownBy(() ->
+            group
+                .withSettings(each -> each.withProgress(event -> caller.interrupt()))
+                .synchronize(ALL))
         .isInstanceOf(SyncCancelledException.class);
 
     assertThat(Thread.interrupted()).isTrue();

@@ -9,11 +9,7 @@ public final class Daemons {
   private Daemons() {}
 
   public static ThreadFactory named(String name) {
-    return task -> {
-      Thread thread = new Thread(task, name);
-      thread.setDaemon(true);
-      return thread;
-    };
+    return Thread.ofPlatform().name(name).daemon().factory();
   }
 
   /** Returns a scheduler whose one thread ends while there is nothing to do. */

@@ -80,7 +80,7 @@ final class CatalogReader {
         indexSql.put(entry.name(), entry.sql());
       } else if (entry.type().equals("trigger")) {
         triggersByTable
-            .computeIfAbsent(folded(entry.table()), unused -> new ArrayList<>())
+            .computeIfAbsent(folded(entry.table()), _ -> new ArrayList<>())
             .add(entry.name());
       } else if (ordinary.contains(entry.name())) {
         tableSql.put(entry.name(), entry.sql());
@@ -108,18 +108,17 @@ final class CatalogReader {
         .collect(groupingBy(Part::id, LinkedHashMap::new, Collectors.toList()))
         .values()
         .stream()
-        .map(
-            parts -> {
-              Part first = parts.get(0);
-              return new ForeignKey(
-                  "",
-                  parts.stream().map(Part::column).toList(),
-                  SqliteSyntax.tableName(
-                      tablesByFoldedName.getOrDefault(folded(first.parent()), first.parent())),
-                  parts.stream().map(Part::to).toList(),
-                  ForeignKey.Action.fromSql(first.onDelete()),
-                  ForeignKey.Action.fromSql(first.onUpdate()));
-            })
+        .map(parts -> {
+          Part first = parts.getFirst();
+          return new ForeignKey(
+              "",
+              parts.stream().map(Part::column).toList(),
+              SqliteSyntax.tableName(
+                  tablesByFoldedName.getOrDefault(folded(first.parent()), first.parent())),
+              parts.stream().map(Part::to).toList(),
+              ForeignKey.Action.fromSql(first.onDelete()),
+              ForeignKey.Action.fromSql(first.onUpdate()));
+        })
         .toList();
   }
 

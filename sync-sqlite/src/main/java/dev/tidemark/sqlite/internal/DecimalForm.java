@@ -36,18 +36,18 @@ final class DecimalForm extends StoredForm<BigDecimal> {
 
   @Override
   @Nullable BigDecimal read(Object stored) {
-    if (stored instanceof Long whole) {
-      return scaled(BigDecimal.valueOf(whole));
-    } else if (stored instanceof Double real && Double.isFinite(real)) {
-      // Of all decimals of 15 digits, only one can be nearest to a float.
-      double units = Math.rint(real * unitsInOne);
-      return Math.abs(units) < MOST_UNITS && units / unitsInOne == real
-          ? BigDecimal.valueOf((long) units, type.scale())
-          : scaled(meantBy(real));
-    } else if (stored instanceof String text && NUMBER.matcher(text).matches()) {
-      return scaled(new BigDecimal(text));
-    }
-    return null;
+    return switch (stored) {
+      case Long whole -> scaled(BigDecimal.valueOf(whole));
+      case Double real when Double.isFinite(real) -> {
+        // Of all decimals of 15 digits, only one can be nearest to a float.
+        double units = Math.rint(real * unitsInOne);
+        yield Math.abs(units) < MOST_UNITS && units / unitsInOne == real
+            ? BigDecimal.valueOf((long) units, type.scale())
+            : scaled(meantBy(real));
+      }
+      case String text when NUMBER.matcher(text).matches() -> scaled(new BigDecimal(text));
+      default -> null;
+    };
   }
 
   // The host's 0.1 + 0.2 is 0.30 in a column of cents: what lies past 15 digits is the float's.

@@ -67,12 +67,13 @@ final class KeptKeys {
 
   String check() {
     return """
-        update %1$s set last_object = %2$s,
-          keeps_keys = case when keeps_keys then 1 else 2 * (unique_indexes is not %3$s) end
-          where id = %4$s and last_object is not %2$s;
-        insert into %5$s select %6$s from (select 1 from %7$s and keeps_keys = 2) cross join %8$s held
-          where %9$s;
-        update %1$s set keeps_keys = 1 where id = %4$s and keeps_keys = 2"""
+    update %1$s set last_object = %2$s,
+      keeps_keys = case when keeps_keys then 1 else 2 * (unique_indexes is not %3$s) end
+      where id = %4$s and last_object is not %2$s;
+    insert into %5$s select %6$s from (select 1 from %7$s and keeps_keys = 2) cross join %8$s held
+      where %9$s;
+    update %1$s set keeps_keys = 1 where id = %4$s and keeps_keys = 2\
+    """
         .formatted(
             TrackingNames.CAPTURED,
             LAST_OBJECT,
@@ -121,7 +122,8 @@ final class KeptKeys {
         """
         insert into %1$s (%2$s, %3$s) select %4$s, %5$s, %3$s from %6$s
         where not exists (select 1 from %7$s held where (%8$s) = (%9$s) and (%9$s) = (%8$s))
-          and (%10$s) not in (select %10$s from %1$s where %11$s = %4$s)"""
+          and (%10$s) not in (select %10$s from %1$s where %11$s = %4$s)\
+        """
             .formatted(
                 quoted(capture.log().name()),
                 columns("", List.of(Capture.OPERATION, Capture.TIME)),

@@ -209,7 +209,7 @@ final class Lookup implements AutoCloseable {
       String forms =
           count == BYTES_OR_TEXT
               ? value.get() + ", cast(" + value.get() + " as text)"
-              : IntStream.range(0, count).mapToObj(unused -> value.get()).collect(joining(", "));
+              : IntStream.range(0, count).mapToObj(_ -> value.get()).collect(joining(", "));
       String column = "t." + quoted(mappings.get(i).column().name());
       condition.add(count == 1 ? column + " = " + forms : column + " in (" + forms + ")");
     }

@@ -61,7 +61,7 @@ final class Pages {
     }
     for (int i = 0; i < stored.length; i++) {
       Object form = stored[i];
-      Object value = form == null ? null : page.get(page.size() - 1)[order.position(i)];
+      Object value = form == null ? null : page.getLast()[order.position(i)];
       if (form != null && value != null && isRememberable(value)) {
         lastSeen.put(value, form);
       }
@@ -88,7 +88,8 @@ final class Pages {
     }
     if (range.end() != null) {
       bounds.add(SqliteSyntax.columns("t.", range.columns().subList(0, 1)) + " <= ?");
-      values.add(SqliteTable.mappings(table.layout(range.columns())).get(0).stored(range.end()));
+      values.add(
+          SqliteTable.mappings(table.layout(range.columns())).getFirst().stored(range.end()));
     }
     PreparedStatement statement =
         connection.prepareStatement(
@@ -131,7 +132,8 @@ final class Pages {
     String candidates = String.join(", ", Collections.nCopies(forms.size(), "(?)"));
     String least = "select min(column1) from (values " + candidates + ")";
     return new Start(
-        Jdbc.query(connection, least, rows -> rows.getObject(1), forms.toArray()).get(0), false);
+        Jdbc.query(connection, least, rows -> rows.getObject(1), forms.toArray()).getFirst(),
+        false);
   }
 
   /** A stored value. Text that is not Unicode can be bound only as its bytes. */

@@ -48,11 +48,10 @@ final class ReferenceCheck {
   private boolean concerns(TableName table, Set<TableName> seen) {
     return seen.add(table)
         && definitions.referringTo(table).stream()
-            .anyMatch(
-                referrer ->
-                    defers(referrer.child())
-                        || (referrer.key().onDelete() == ForeignKey.Action.CASCADE
-                            && concerns(referrer.child().schema().name(), seen)));
+            .anyMatch(referrer ->
+                defers(referrer.child())
+                    || (referrer.key().onDelete() == ForeignKey.Action.CASCADE
+                        && concerns(referrer.child().schema().name(), seen)));
   }
 
   /** Notes rows whose foreign key has been written. */
@@ -64,7 +63,7 @@ final class ReferenceCheck {
   void leaves(Rows first) throws SQLException {
     List<Rows> pending = new ArrayList<>(List.of(first));
     while (!pending.isEmpty()) {
-      Rows parents = pending.remove(pending.size() - 1);
+      Rows parents = pending.removeLast();
       for (Definitions.Referrer referrer : definitions.referringTo(parents.table())) {
         ForeignKey key = referrer.key();
         String select = "select " + columns("t.", key.parentColumns());

@@ -60,7 +60,7 @@ final class SqlText {
   }
 
   String firstWord() {
-    return tokens.isEmpty() ? "" : tokens.get(0).text();
+    return tokens.isEmpty() ? "" : tokens.getFirst().text();
   }
 
   /** Returns an index's term without its ASC or DESC. */
@@ -78,7 +78,7 @@ final class SqlText {
   public String toString() {
     return tokens.isEmpty()
         ? ""
-        : source.substring(tokens.get(0).start(), tokens.get(tokens.size() - 1).end());
+        : source.substring(tokens.getFirst().start(), tokens.getLast().end());
   }
 
   private int find(boolean atAnyDepth, String... words) {

@@ -36,7 +36,7 @@ final class SqliteDdl extends Ddl {
     if (table.primaryKey().size() != 1) {
       return false;
     }
-    ColumnType type = table.keyColumns().get(0).type();
+    ColumnType type = table.keyColumns().getFirst().type();
     return type.kind() == ValueKind.INTEGER
         && (type.declaration().isEmpty() || type.declaration().equalsIgnoreCase("integer"));
   }
@@ -96,7 +96,7 @@ final class SqliteDdl extends Ddl {
   public List<String> createTrackingTable(TableSchema table) {
     List<String> statements = new ArrayList<>(super.createTrackingTable(table));
     if (!table.primaryKey().isEmpty() && !getsRowidKey(table)) {
-      statements.set(0, statements.get(0) + " without rowid");
+      statements.set(0, statements.getFirst() + " without rowid");
     }
     return statements;
   }
@@ -120,7 +120,7 @@ final class SqliteDdl extends Ddl {
   protected List<String> elements(TableSchema table) {
     List<String> elements = super.elements(table);
     if (getsRowidKey(table)) {
-      Column key = table.keyColumns().get(0);
+      Column key = table.keyColumns().getFirst();
       String name = SqliteSyntax.quoted(key.name());
       elements.set(
           table.columns().size(),

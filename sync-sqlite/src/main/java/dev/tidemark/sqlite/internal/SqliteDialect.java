@@ -154,9 +154,9 @@ public final class SqliteDialect implements Dialect {
         table.primaryKey().stream()
             .map(column -> SqliteSyntax.quoted(column) + " is null")
             .collect(joining(" or "));
-    String sql = "select 1 from %s where %s limit 1";
-    return Jdbc.queryLong(connection, sql.formatted(SqliteSyntax.quoted(table.name()), anyNull))
-        == 1;
+    String sql =
+        "select 1 from %s where %s limit 1".formatted(SqliteSyntax.quoted(table.name()), anyNull);
+    return Jdbc.queryLong(connection, sql) == 1;
   }
 
   @Override

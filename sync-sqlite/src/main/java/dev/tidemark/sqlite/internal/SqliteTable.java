@@ -315,7 +315,8 @@ final class SqliteTable extends SqlTable {
         """
         select span from pragma_page_count, pragma_page_size,
           (select (select max(%1$s) from %2$s) - (select min(%1$s) from %2$s) + 1 as span)
-        where span <= page_count * page_size / %3$s"""
+        where span <= page_count * page_size / %3$s\
+        """
             .formatted(quoted(rowid), name, LEAST_ROW_BYTES));
   }
 }

@@ -54,7 +54,7 @@ final class TableReader {
     readIndexes();
     List<String> key = List.copyOf(keyByPosition.values());
     boolean keyIsRowid = key.size() == 1 && !keyHasIndex;
-    String rowid = keyIsRowid ? key.get(0) : rowidName(columns);
+    String rowid = keyIsRowid ? key.getFirst() : rowidName(columns);
     if (!rowid.isEmpty()) {
       uniques.add(UniqueKey.of(List.of(rowid), ""));
     }
@@ -96,7 +96,7 @@ final class TableReader {
             untyped ? TypeNames.UNTYPED : declared, definition.after("collate").firstWord());
     boolean nullable = !rows.getBoolean("notnull") && keyPosition == 0;
     if (rows.getInt("hidden") >= FIRST_GENERATED_FLAG) {
-      String formula = definition.after("as").items().get(0).toString();
+      String formula = definition.after("as").items().getFirst().toString();
       Expression expression = new Expression(formula, Expression.Meaning.NATIVE, null);
       return new Column(column, type, nullable, Generation.COMPUTED, expression);
     }

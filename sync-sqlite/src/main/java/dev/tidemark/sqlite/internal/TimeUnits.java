@@ -51,7 +51,8 @@ final class TimeUnits {
     String sql =
         """
         select total(size < %3$s), total(size >= %3$s), total(size >= %4$s)
-        from (select abs(%1$s + 0.0) as size from %2$s where typeof(%1$s) = 'integer' and %1$s limit %5$s)"""
+        from (select abs(%1$s + 0.0) as size from %2$s where typeof(%1$s) = 'integer' and %1$s limit %5$s)\
+        """
             .formatted(
                 SqliteSyntax.quoted(column),
                 SqliteSyntax.quoted(table),
@@ -61,7 +62,7 @@ final class TimeUnits {
     Sample sample =
         Jdbc.query(
                 connection, sql, rows -> new Sample(rows.getInt(1), rows.getInt(2), rows.getInt(3)))
-            .get(0);
+            .getFirst();
     settled = sample.small() + sample.large() >= ENOUGH ? sample : null;
     return sample;
   }

@@ -207,9 +207,10 @@ final class Triggers {
       foundBefore += " or " + condition;
     }
     return """
-        delete from %1$s where noted_at <> julianday('now')
-          or _rowid_ <= (select max(_rowid_) from %1$s) - %2$s;
-                insert into %1$s %3$s"""
+    delete from %1$s where noted_at <> julianday('now')
+      or _rowid_ <= (select max(_rowid_) from %1$s) - %2$s;
+            insert into %1$s %3$s\
+    """
         .formatted(atRisk, KEPT_NOTES, String.join("\n  union all ", searches));
   }
 
@@ -223,10 +224,11 @@ final class Triggers {
         "(%s or not exists (select 1 from %s held where %s))"
             .formatted(keyIsTaken, table, noteHasKey("held."));
     return """
-        delete from %1$s where noted_at <> julianday('now');
-        %2$s select %3$s, %4$s, %5$s from (select max(_rowid_), * from %1$s where %6$s
-          group by %7$s) where %8$s;
-        delete from %1$s where %6$s"""
+    delete from %1$s where noted_at <> julianday('now');
+    %2$s select %3$s, %4$s, %5$s from (select max(_rowid_), * from %1$s where %6$s
+      group by %7$s) where %8$s;
+    delete from %1$s where %6$s\
+    """
         .formatted(
             atRisk,
             intoLog(),

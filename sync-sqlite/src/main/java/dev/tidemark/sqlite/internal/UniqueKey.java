@@ -24,11 +24,10 @@ record UniqueKey(List<Term> terms, String filter) {
     return Stream.concat(
         mentioned(filter, table),
         terms.stream()
-            .flatMap(
-                term ->
-                    term.expression().isEmpty()
-                        ? Stream.of(term.column())
-                        : mentioned(term.expression(), table)));
+            .flatMap(term ->
+                term.expression().isEmpty()
+                    ? Stream.of(term.column())
+                    : mentioned(term.expression(), table)));
   }
 
   /** Returns, for a trigger, the condition that a row of the table may collide with the new one. */

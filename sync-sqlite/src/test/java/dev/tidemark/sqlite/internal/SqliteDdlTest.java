@@ -85,10 +85,9 @@ class SqliteDdlTest {
     assertThat(file.describe("t").schema().column("v").expression().constant()).isEqualTo("it's");
 
     file.db.execute("alter table t drop v");
-    file.db.inTransaction(
-        tx ->
-            tx.execute(
-                ddl.addColumn(table, withDefault(ValueKind.DATE, Expression.Meaning.NOW, null))));
+    file.db.inTransaction(tx ->
+        tx.execute(
+            ddl.addColumn(table, withDefault(ValueKind.DATE, Expression.Meaning.NOW, null))));
     file.db.execute("insert into t (id) values (2)");
     assertThat(file.db.column("select id from t where v is not null")).containsExactly(2L);
     assertThat(file.db.value("pragma integrity_check")).isEqualTo("ok");

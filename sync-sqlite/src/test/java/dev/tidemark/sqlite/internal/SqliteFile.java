@@ -70,37 +70,34 @@ final class SqliteFile implements AutoCloseable {
   List<Entry> drain(PendingLog log) {
     List<Entry> entries = new ArrayList<>();
     List<Object> ids = new ArrayList<>();
-    write(
-        connection -> {
-          log.scan(
-              connection,
-              (id, operation, time, exists, values) -> {
-                ids.add(id);
-                entries.add(new Entry(operation, exists, Arrays.asList(values)));
-              });
-          if (!ids.isEmpty()) {
-            log.delete(connection, ids);
-          }
-        });
+    write(connection -> {
+      log.scan(
+          connection,
+          (id, operation, time, exists, values) -> {
+            ids.add(id);
+            entries.add(new Entry(operation, exists, Arrays.asList(values)));
+          });
+      if (!ids.isEmpty()) {
+        log.delete(connection, ids);
+      }
+    });
     return entries;
   }
 
   /** Commits writes as the engine does. */
   void write(Work work) {
     Transactions transactions = dialect.transactions();
-    db.jdbc(
-        connection -> {
-          Transactions.Restore restore =
-              transactions.prepare(connection, Transactions.Access.WRITE);
-          try {
-            transactions.begin(connection, Transactions.Access.WRITE);
-            transactions.atomically(connection, () -> work.run(connection));
-          } finally {
-            transactions.commit(connection);
-            restore.run();
-          }
-          return null;
-        });
+    db.jdbc(connection -> {
+      Transactions.Restore restore = transactions.prepare(connection, Transactions.Access.WRITE);
+      try {
+        transactions.begin(connection, Transactions.Access.WRITE);
+        transactions.atomically(connection, () -> work.run(connection));
+      } finally {
+        transactions.commit(connection);
+        restore.run();
+      }
+      return null;
+    });
   }
 
   /**

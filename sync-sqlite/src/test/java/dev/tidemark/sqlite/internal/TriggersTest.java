@@ -74,9 +74,9 @@ class TriggersTest {
 
       Set<Object> keys = new HashSet<>(before.keySet());
       keys.addAll(after.keySet());
-      entries.forEach(entry -> keys.add(entry.values().get(0)));
+      entries.forEach(entry -> keys.add(entry.values().getFirst()));
       for (Object key : keys) {
-        List<Entry> own = entries.stream().filter(e -> e.values().get(0).equals(key)).toList();
+        List<Entry> own = entries.stream().filter(e -> e.values().getFirst().equals(key)).toList();
         int balance = Boolean.compare(after.containsKey(key), before.containsKey(key));
         // Under recursive_triggers, a victim whose delete cascades in its table is logged twice.
         int twice = ddl.contains("cascade") ? 2 * writes : 0;
@@ -96,7 +96,7 @@ class TriggersTest {
   }
 
   private Map<Object, List<Object>> rows() {
-    return db.rows("select * from t").stream().collect(toMap(row -> row.get(0), row -> row));
+    return db.rows("select * from t").stream().collect(toMap(row -> row.getFirst(), row -> row));
   }
 
   private int write(Random random, boolean textKey) {
@@ -121,16 +121,15 @@ class TriggersTest {
                 "update" + policy + " t set id = " + id + where,
                 "delete from t" + where));
     boolean recursive = random.nextBoolean();
-    return db.jdbc(
-        connection -> {
-          Jdbc.execute(connection, "pragma recursive_triggers = " + recursive);
-          try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            return statement.executeUpdate();
-          } catch (SQLException e) {
-            assertThat(e.getMessage()).contains("constraint failed");
-            return 0;
-          }
-        });
+    return db.jdbc(connection -> {
+      Jdbc.execute(connection, "pragma recursive_triggers = " + recursive);
+      try (PreparedStatement statement = connection.prepareStatement(sql)) {
+        return statement.executeUpdate();
+      } catch (SQLException e) {
+        assertThat(e.getMessage()).contains("constraint failed");
+        return 0;
+      }
+    });
   }
 
   private static String pick(Random random, List<String> choices) {
@@ -265,12 +264,11 @@ class TriggersTest {
     db.execute("create table %1$s (%1$s text primary key, v unique)".formatted(quoted));
     PendingLog log = file.track(name);
     SqlTable table = file.table(name);
-    file.write(
-        connection -> {
-          table.insert(connection, SqliteFile.one("a", 1L));
-          table.update(
-              connection, List.of(new RowUpdate(new Object[] {"a", 1L}, new Object[] {"a", 2L})));
-        });
+    file.write(connection -> {
+      table.insert(connection, SqliteFile.one("a", 1L));
+      table.update(
+          connection, List.of(new RowUpdate(new Object[] {"a", 1L}, new Object[] {"a", 2L})));
+    });
     db.execute("replace into %s values ('b', 2)".formatted(quoted));
     file.write(connection -> table.delete(connection, SqliteFile.one("b")));
     assertThat(file.drain(log))

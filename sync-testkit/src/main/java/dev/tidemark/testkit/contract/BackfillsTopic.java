@@ -117,16 +117,15 @@ abstract class BackfillsTopic extends Topic {
 
     member
         .provider()
-        .migrate(
-            () ->
-                member.execute(
-                    "CREATE TABLE parent (id {int}, v {text(200)}, note {text(20)})",
-                    "INSERT INTO parent SELECT id, v, note FROM item",
-                    "DROP TABLE item",
-                    ITEM,
-                    ADD_NOTE,
-                    "INSERT INTO item SELECT id, v, note FROM parent",
-                    "DROP TABLE parent"));
+        .migrate(() ->
+            member.execute(
+                "CREATE TABLE parent (id {int}, v {text(200)}, note {text(20)})",
+                "INSERT INTO parent SELECT id, v, note FROM item",
+                "DROP TABLE item",
+                ITEM,
+                ADD_NOTE,
+                "INSERT INTO item SELECT id, v, note FROM parent",
+                "DROP TABLE parent"));
     sync();
 
     assertThat(member.rows(NOTES))

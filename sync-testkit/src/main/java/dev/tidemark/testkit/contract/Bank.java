@@ -62,15 +62,13 @@ final class Bank implements AutoCloseable {
     for (allowed.acquireUninterruptibly(); !closed; allowed.acquireUninterruptibly()) {
       int id = transfers.incrementAndGet();
       int amount = 1 + id % 9;
-      database.inTransaction(
-          host -> {
-            host.update(
-                "UPDATE account SET balance = balance + ? WHERE id = ?", amount, 2 * writer);
-            host.update("INSERT INTO entry VALUES (?, ?, ?)", id, 2 * writer, amount);
-            Threads.sleep(id % 3);
-            host.update(
-                "UPDATE account SET balance = balance - ? WHERE id = ?", amount, 2 * writer + 1);
-          });
+      database.inTransaction(host -> {
+        host.update("UPDATE account SET balance = balance + ? WHERE id = ?", amount, 2 * writer);
+        host.update("INSERT INTO entry VALUES (?, ?, ?)", id, 2 * writer, amount);
+        Threads.sleep(id % 3);
+        host.update(
+            "UPDATE account SET balance = balance - ? WHERE id = ?", amount, 2 * writer + 1);
+      });
     }
   }
 

@@ -95,14 +95,13 @@ abstract class ConflictsTopic extends Topic {
     assertThat(member.provider().conflictLog().count()).isZero();
     assertThat(hub.provider().conflictLog().list())
         .singleElement()
-        .satisfies(
-            entry -> {
-              assertThat(entry.table()).isEqualToIgnoringCase("item");
-              assertThat(entry.key().values()).isEqualTo(row(id));
-              assertThat(entry.kind()).isEqualTo(kind);
-              assertThat(entry.winner().map(Row::values)).isEqualTo(winner);
-              assertThat(entry.loser().map(Row::values)).isEqualTo(loser);
-            });
+        .satisfies(entry -> {
+          assertThat(entry.table()).isEqualToIgnoringCase("item");
+          assertThat(entry.key().values()).isEqualTo(row(id));
+          assertThat(entry.kind()).isEqualTo(kind);
+          assertThat(entry.winner().map(Row::values)).isEqualTo(winner);
+          assertThat(entry.loser().map(Row::values)).isEqualTo(loser);
+        });
     assertConverged("item");
   }
 

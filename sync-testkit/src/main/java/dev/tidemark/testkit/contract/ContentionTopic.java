@@ -57,16 +57,15 @@ abstract class ContentionTopic extends Topic {
       List<Runnable> visits = new ArrayList<>();
       for (TestDatabase each : members) {
         int firstId = 2 * visits.size();
-        visits.add(
-            () -> {
-              for (int id = firstId; id < firstId + 2; id++) {
-                each.update("INSERT INTO parent VALUES (?, 'p')", id);
-                each.update("INSERT INTO child VALUES (?, ?)", id, id);
-                bank.allow(5);
-                assertThat(sync(each).conflictCount()).isZero();
-                Bank.assertWhole(each, writer);
-              }
-            });
+        visits.add(() -> {
+          for (int id = firstId; id < firstId + 2; id++) {
+            each.update("INSERT INTO parent VALUES (?, 'p')", id);
+            each.update("INSERT INTO child VALUES (?, ?)", id, id);
+            bank.allow(5);
+            assertThat(sync(each).conflictCount()).isZero();
+            Bank.assertWhole(each, writer);
+          }
+        });
       }
 
       Threads.together(visits);

@@ -39,11 +39,10 @@ abstract class ControlTopic extends Topic {
 
     pair()
         .withBatchBytes(ROW_BY_ROW)
-        .withProgress(
-            event -> {
-              assertThat(Thread.currentThread()).isSameAs(caller);
-              events.add(event);
-            })
+        .withProgress(event -> {
+          assertThat(Thread.currentThread()).isSameAs(caller);
+          events.add(event);
+        })
         .synchronize(ALL);
 
     assertThat(events.remove(0).direction()).isEqualTo(SyncDirection.UPLOAD);
@@ -95,10 +94,9 @@ abstract class ControlTopic extends Topic {
   void failingListenerRollsThePassBack() {
     assertStopped(
         pair()
-            .withProgress(
-                event -> {
-                  throw new IllegalStateException("listener");
-                }),
+            .withProgress(event -> {
+              throw new IllegalStateException("listener");
+            }),
         RuntimeException.class);
   }
 

@@ -41,11 +41,9 @@ abstract class DeletedParentsTopic extends Topic {
   @MethodSource("clashes")
   void newChildIsAReportedConflict(Side deleter, Policy policy, String action) {
     start(PARENT, child(action), "INSERT INTO parent VALUES (1, 'a')");
-    policy.write(
-        side ->
-            at(side)
-                .execute(
-                    side == deleter ? "DELETE FROM parent" : "INSERT INTO child VALUES (7, 1)"));
+    policy.write(side ->
+        at(side)
+            .execute(side == deleter ? "DELETE FROM parent" : "INSERT INTO child VALUES (7, 1)"));
 
     SyncResult result = pair().withConflictResolver(policy.resolver).synchronize(ALL);
 

@@ -86,11 +86,10 @@ abstract class FilteredUploadsTopic extends SliceTopic {
     Tap tap = new Tap();
 
     over(linkToHub().tap(tap))
-        .withConflictResolver(
-            conflict -> {
-              asked.add(conflict);
-              return Resolution.local();
-            })
+        .withConflictResolver(conflict -> {
+          asked.add(conflict);
+          return Resolution.local();
+        })
         .synchronize(SEVEN);
 
     assertThat(asked).isEmpty();

@@ -70,15 +70,14 @@ abstract class FiltersTopic extends SliceTopic {
             "tag", List.of(uuid, uuid.toString()),
             "code", List.of(new byte[] {1}));
 
-    firstRow.forEach(
-        (name, values) -> {
-          for (Object value : values) {
-            sync(items(column(name).equalTo(P)).withParameter("p", value));
-            assertThat(ids(member, "item")).as("%s = %s", name, value).containsExactly(1);
-          }
-          sync(items(column(name).notEqualTo(P)).withParameter("p", values.get(0)));
-          assertThat(ids(member, "item")).as("%s differs", name).containsExactly(2);
-        });
+    firstRow.forEach((name, values) -> {
+      for (Object value : values) {
+        sync(items(column(name).equalTo(P)).withParameter("p", value));
+        assertThat(ids(member, "item")).as("%s = %s", name, value).containsExactly(1);
+      }
+      sync(items(column(name).notEqualTo(P)).withParameter("p", values.getFirst()));
+      assertThat(ids(member, "item")).as("%s differs", name).containsExactly(2);
+    });
   }
 
   @Test

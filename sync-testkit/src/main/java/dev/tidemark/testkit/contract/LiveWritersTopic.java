@@ -50,10 +50,9 @@ abstract class LiveWritersTopic extends Topic {
     hub.execute("INSERT INTO parent VALUES (1, 'a'), (2, 'b')", "INSERT INTO child VALUES (1, 1)");
     Runnable commitFamily =
         () ->
-            hub.inTransaction(
-                host ->
-                    host.execute(
-                        "INSERT INTO parent VALUES (0, 'c')", "INSERT INTO child VALUES (2, 0)"));
+            hub.inTransaction(host ->
+                host.execute(
+                    "INSERT INTO parent VALUES (0, 'c')", "INSERT INTO child VALUES (2, 0)"));
 
     SyncResult first =
         over(linkToHub().afterBatches(1, commitFamily)).withBatchBytes(ROW_BY_ROW).synchronize(ALL);

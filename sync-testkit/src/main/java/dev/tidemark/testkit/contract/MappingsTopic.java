@@ -80,14 +80,13 @@ abstract class MappingsTopic extends Topic {
         "INSERT INTO item VALUES (1, 7, 0, 0), (2, 8, 0, 0)");
     // The two names trade places.
     Scope scope =
-        items(
-            t ->
-                t.where(column("rep").equalTo(7))
-                    .mergeColumns()
-                    .localName("thing")
-                    .localColumn("rep", "agent")
-                    .localColumn("a", "b")
-                    .localColumn("b", "a"));
+        items(t ->
+            t.where(column("rep").equalTo(7))
+                .mergeColumns()
+                .localName("thing")
+                .localColumn("rep", "agent")
+                .localColumn("a", "b")
+                .localColumn("b", "a"));
     pair().synchronize(scope);
     hub.execute("UPDATE item SET a = 1");
     member.execute("UPDATE thing SET a = 2");
@@ -106,10 +105,8 @@ abstract class MappingsTopic extends Topic {
         "INSERT INTO item VALUES (1, 5), (2, NULL), (3, 7)");
     member.execute(ITEM, "INSERT INTO item VALUES (1, '#5'), (4, '#8')");
     Scope scope =
-        items(
-            t ->
-                t.transform(
-                    "v", n -> "#" + n, text -> Integer.valueOf(text.toString().substring(1))));
+        items(t ->
+            t.transform("v", n -> "#" + n, text -> Integer.valueOf(text.toString().substring(1))));
     assertThat(pair().synchronize(scope).conflictCount()).isZero();
 
     member.execute("UPDATE item SET v = '#6' WHERE id = 1");
@@ -142,10 +139,9 @@ abstract class MappingsTopic extends Topic {
   void rowWhoseTransformThrowsIsParkedWithoutItsValueUntilItIsWrittenAgain() {
     hub.execute(ITEM, "INSERT INTO item VALUES (1, '01'), (2, 'secret')");
     Scope scope =
-        items(
-            t ->
-                t.direction(SyncDirection.DOWNLOAD)
-                    .transform("v", text -> "#" + Integer.parseInt(text.toString())));
+        items(t ->
+            t.direction(SyncDirection.DOWNLOAD)
+                .transform("v", text -> "#" + Integer.parseInt(text.toString())));
 
     pair().synchronize(scope);
     assertThat(pair().synchronize(scope).parkedRows()).isOne();

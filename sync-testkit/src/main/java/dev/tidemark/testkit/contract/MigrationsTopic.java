@@ -78,15 +78,14 @@ abstract class MigrationsTopic extends SliceTopic {
     member.execute("UPDATE item SET v = 'edited' WHERE id = 1");
 
     hub.provider()
-        .migrate(
-            () ->
-                hub.execute(
-                    PARENT,
-                    "INSERT INTO parent SELECT id, v FROM item",
-                    "DROP TABLE item",
-                    "CREATE TABLE item (id {bigint} PRIMARY KEY, v {text(400)}, note {text(9)})",
-                    "INSERT INTO item SELECT id, v, 'filled' FROM parent WHERE id < 4",
-                    "DROP TABLE parent"));
+        .migrate(() ->
+            hub.execute(
+                PARENT,
+                "INSERT INTO parent SELECT id, v FROM item",
+                "DROP TABLE item",
+                "CREATE TABLE item (id {bigint} PRIMARY KEY, v {text(400)}, note {text(9)})",
+                "INSERT INTO item SELECT id, v, 'filled' FROM parent WHERE id < 4",
+                "DROP TABLE parent"));
 
     assertThat(sync().conflictCount()).isZero();
     assertThat(member.rows("SELECT id, v, note FROM item ORDER BY id"))
@@ -99,11 +98,10 @@ abstract class MigrationsTopic extends SliceTopic {
     startAsSeven();
 
     hub.provider()
-        .migrate(
-            () ->
-                hub.execute(
-                    "UPDATE customer SET rep = 15 - rep WHERE id > 1",
-                    "DELETE FROM remark WHERE id = 31"));
+        .migrate(() ->
+            hub.execute(
+                "UPDATE customer SET rep = 15 - rep WHERE id > 1",
+                "DELETE FROM remark WHERE id = 31"));
     sync(SEVEN);
 
     assertHolds(member, SEVEN, 1, 3, 11, 13, 21, 23, 33);
@@ -130,14 +128,12 @@ abstract class MigrationsTopic extends SliceTopic {
     start(ITEM, ROWS);
     Exception failure = new IOException("no such script");
 
-    assertThatThrownBy(
-            () ->
-                hub.provider()
-                    .migrate(
-                        () -> {
-                          hub.execute("DELETE FROM item WHERE id = 1");
-                          throw failure;
-                        }))
+    assertThatThrownBy(() ->
+            hub.provider()
+                .migrate(() -> {
+                  hub.execute("DELETE FROM item WHERE id = 1");
+                  throw failure;
+                }))
         .isInstanceOf(StoreException.class)
         .hasCause(failure);
     assertThatThrownBy(() -> pair().withRetries(0).synchronize(ALL))
@@ -178,17 +174,16 @@ abstract class MigrationsTopic extends SliceTopic {
     SyncProvider successor = hub.newProvider();
 
     hub.provider()
-        .migrate(
-            () -> {
-              hub.execute("DELETE FROM item WHERE id = 1");
-              if (byMigrating) {
-                successor.migrate(() -> {});
-              } else {
-                successor.restoreTracking();
-              }
-              assertThat(sync().downloadedRows()).isOne();
-              hub.execute("DELETE FROM item WHERE id = 2");
-            });
+        .migrate(() -> {
+          hub.execute("DELETE FROM item WHERE id = 1");
+          if (byMigrating) {
+            successor.migrate(() -> {});
+          } else {
+            successor.restoreTracking();
+          }
+          assertThat(sync().downloadedRows()).isOne();
+          hub.execute("DELETE FROM item WHERE id = 2");
+        });
 
     assertThat(sync().downloadedRows()).isOne();
     assertConverged("item");
@@ -213,18 +208,17 @@ abstract class MigrationsTopic extends SliceTopic {
     member.execute("DELETE FROM item WHERE id = 'a'");
     for (TestDatabase each : List.of(hub, member)) {
       each.provider()
-          .migrate(
-              () ->
-                  each.execute(
-                      "CREATE TABLE parent (id {text(2)}, v {text(200)})",
-                      "INSERT INTO parent SELECT id, v FROM item",
-                      "DROP TABLE item",
-                      narrow.replace("(2)", "(40)"),
-                      "INSERT INTO item SELECT id, v FROM parent",
-                      "DROP TABLE parent",
-                      each.equals(hub)
-                          ? "INSERT INTO item VALUES ('a long key', 'c')"
-                          : "DELETE FROM item WHERE id = 'b'"));
+          .migrate(() ->
+              each.execute(
+                  "CREATE TABLE parent (id {text(2)}, v {text(200)})",
+                  "INSERT INTO parent SELECT id, v FROM item",
+                  "DROP TABLE item",
+                  narrow.replace("(2)", "(40)"),
+                  "INSERT INTO item SELECT id, v FROM parent",
+                  "DROP TABLE parent",
+                  each.equals(hub)
+                      ? "INSERT INTO item VALUES ('a long key', 'c')"
+                      : "DELETE FROM item WHERE id = 'b'"));
     }
     hub.execute("INSERT INTO item VALUES ('a much longer key', 'd')");
 
@@ -244,11 +238,10 @@ abstract class MigrationsTopic extends SliceTopic {
     member.execute("DELETE FROM parent WHERE id = 2", "UPDATE parent SET v = 'edited'");
     for (TestDatabase each : List.of(hub, member)) {
       each.provider()
-          .migrate(
-              () -> {
-                each.execute(each.factory().renameColumn("parent", "id", "code"));
-                each.execute(each.factory().renameColumn("child", "parent_id", "up"));
-              });
+          .migrate(() -> {
+            each.execute(each.factory().renameColumn("parent", "id", "code"));
+            each.execute(each.factory().renameColumn("child", "parent_id", "up"));
+          });
     }
 
     assertThat(sync().conflictCount()).isZero();

@@ -116,11 +116,10 @@ abstract class MovingRowsTopic extends SliceTopic {
   @Test
   void rowThatIsTheMembersOnlyWithinATransactionIsNeverHeardOf() {
     startAsSeven();
-    hub.inTransaction(
-        sql ->
-            sql.execute(
-                "UPDATE customer SET rep = 7 WHERE id = 3",
-                "UPDATE customer SET rep = 9 WHERE id = 3"));
+    hub.inTransaction(sql ->
+        sql.execute(
+            "UPDATE customer SET rep = 7 WHERE id = 3",
+            "UPDATE customer SET rep = 9 WHERE id = 3"));
 
     assertThat(tapped(SEVEN)).isEmpty();
   }
@@ -194,9 +193,8 @@ abstract class MovingRowsTopic extends SliceTopic {
   @Test
   void brokenLoadOfASliceGoesOnAndHeedsWhatMovedMeanwhile() {
     createCustomers();
-    assertThatThrownBy(
-            () ->
-                over(linkToHub().failAfterBatches(2)).withBatchBytes(ROW_BY_ROW).synchronize(SEVEN))
+    assertThatThrownBy(() ->
+            over(linkToHub().failAfterBatches(2)).withBatchBytes(ROW_BY_ROW).synchronize(SEVEN))
         .hasMessageContaining(FaultyLink.MESSAGE);
 
     hub.execute("UPDATE customer SET rep = 15 - rep WHERE id IN (1, 3)");

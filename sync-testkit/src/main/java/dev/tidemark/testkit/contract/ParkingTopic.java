@@ -36,14 +36,13 @@ abstract class ParkingTopic extends Topic {
     assertThat(result.uploadedRows() + result.downloadedRows()).isEqualTo(49);
     assertThat(at(strict).reopen().parkedRows().list())
         .singleElement()
-        .satisfies(
-            parked -> {
-              assertThat(parked.table()).isEqualToIgnoringCase("item");
-              assertThat(parked.key().values()).isEqualTo(row(17));
-              assertThat(parked.row().map(Row::values)).contains(row(17, "bad"));
-              assertThat(parked.reason()).containsIgnoringCase("not_bad");
-              assertThat(writer.provider().replica().identity()).contains(parked.source());
-            });
+        .satisfies(parked -> {
+          assertThat(parked.table()).isEqualToIgnoringCase("item");
+          assertThat(parked.key().values()).isEqualTo(row(17));
+          assertThat(parked.row().map(Row::values)).contains(row(17, "bad"));
+          assertThat(parked.reason()).containsIgnoringCase("not_bad");
+          assertThat(writer.provider().replica().identity()).contains(parked.source());
+        });
     assertThat(assertIdle(pair(), ALL).parkedRows()).isOne();
     writer.execute("UPDATE item SET v = 'good' WHERE id = 17");
     sync();
@@ -103,7 +102,7 @@ abstract class ParkingTopic extends Topic {
     member.execute("DELETE FROM parent");
 
     assertThat(pair().synchronize(parents).parkedRows()).isOne();
-    assertThat(hub.provider().parkedRows().list().get(0).row()).isEmpty();
+    assertThat(hub.provider().parkedRows().list().getFirst().row()).isEmpty();
     hub.execute("DELETE FROM child");
 
     assertThat(pair().synchronize(parents).uploadedRows()).isOne();
@@ -117,7 +116,7 @@ abstract class ParkingTopic extends Topic {
     sync();
     ParkedRows parked = hub.provider().parkedRows();
 
-    parked.discard(parked.list().get(0));
+    parked.discard(parked.list().getFirst());
 
     assertThat(assertIdle(pair(), ALL).parkedRows()).isZero();
     assertThat(hub.count("item")).isZero();
@@ -146,7 +145,8 @@ abstract class ParkingTopic extends Topic {
     assertThat(sync().parkedRows()).isOne();
 
     assertThat(hub.count("item")).isZero();
-    assertThat(hub.provider().parkedRows().list().get(0).reason()).containsIgnoringCase("amount");
+    assertThat(hub.provider().parkedRows().list().getFirst().reason())
+        .containsIgnoringCase("amount");
     member.execute("DELETE FROM item");
     sync();
     assertConverged("item");

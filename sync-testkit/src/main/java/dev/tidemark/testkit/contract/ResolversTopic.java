@@ -54,16 +54,15 @@ abstract class ResolversTopic extends Topic {
 
     assertThat(seen)
         .isNotEmpty()
-        .allSatisfy(
-            conflict -> {
-              assertThat(conflict.table()).isEqualToIgnoringCase("item");
-              assertThat(conflict.kind()).isEqualTo(ConflictKind.UPDATE_UPDATE);
-              assertThat(conflict.key().values()).isEqualTo(row(1));
-              assertThat(conflict.local().map(Row::values)).contains(row(1, "member"));
-              assertThat(conflict.remote().map(Row::values)).contains(row(1, "hub"));
-              assertThat(List.of(conflict.localTime(), conflict.remoteTime()))
-                  .allMatch(ResolversTopic::isRecent);
-            });
+        .allSatisfy(conflict -> {
+          assertThat(conflict.table()).isEqualToIgnoringCase("item");
+          assertThat(conflict.kind()).isEqualTo(ConflictKind.UPDATE_UPDATE);
+          assertThat(conflict.key().values()).isEqualTo(row(1));
+          assertThat(conflict.local().map(Row::values)).contains(row(1, "member"));
+          assertThat(conflict.remote().map(Row::values)).contains(row(1, "hub"));
+          assertThat(List.of(conflict.localTime(), conflict.remoteTime()))
+              .allMatch(ResolversTopic::isRecent);
+        });
     assertThat(sync().conflictCount()).isZero();
     assertThat(hub.rows(ITEMS)).containsExactly(row(1, "member"));
     assertConverged("item", "parent");

@@ -246,11 +246,10 @@ abstract class SchemaChangeTopic extends Topic {
   void migrationsWriteToAColumnThatItRenamesArrives() {
     start(ITEM, ROWS);
     hub.provider()
-        .migrate(
-            () -> {
-              hub.execute(hub.factory().renameColumn("item", "v", "title"));
-              hub.execute("UPDATE item SET title = NULL WHERE id = 1");
-            });
+        .migrate(() -> {
+          hub.execute(hub.factory().renameColumn("item", "v", "title"));
+          hub.execute("UPDATE item SET title = NULL WHERE id = 1");
+        });
 
     pair()
         .synchronize(Scope.builder("all").table("item", t -> t.localColumn("title", "v")).build());
@@ -264,13 +263,12 @@ abstract class SchemaChangeTopic extends Topic {
     hub.execute(ITEM, ROWS, "ALTER TABLE item ADD pin {int}", "UPDATE item SET pin = 4711");
     pair().synchronize(scope);
     hub.provider()
-        .migrate(
-            () ->
-                hub.execute(
-                    "ALTER TABLE item ADD other {int}",
-                    ADD_NOTE,
-                    "UPDATE item SET note = 'secret'",
-                    "ALTER TABLE item DROP COLUMN pin"));
+        .migrate(() ->
+            hub.execute(
+                "ALTER TABLE item ADD other {int}",
+                ADD_NOTE,
+                "UPDATE item SET note = 'secret'",
+                "ALTER TABLE item DROP COLUMN pin"));
     Tap tap = new Tap();
 
     over(linkToHub().tap(tap)).synchronize(scope);

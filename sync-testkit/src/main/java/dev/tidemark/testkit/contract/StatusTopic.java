@@ -79,7 +79,7 @@ abstract class StatusTopic extends Topic {
     insertItems(hub, 1, 100);
     List<String> objects = hub.structure().objects();
 
-    TrackingEstimate estimate = hub.provider().estimateTracking(ALL).get(0);
+    TrackingEstimate estimate = hub.provider().estimateTracking(ALL).getFirst();
 
     assertThat(estimate.rows()).isEqualTo(100);
     assertThat(hub.structure().objects()).isEqualTo(objects);

@@ -12,12 +12,7 @@ final class Threads {
 
   static CompletableFuture<Void> start(Runnable task) {
     return CompletableFuture.runAsync(
-        task,
-        work -> {
-          Thread thread = new Thread(work, "tidemark-test");
-          thread.setDaemon(true);
-          thread.start();
-        });
+        task, Thread.ofPlatform().name("tidemark-test").daemon()::start);
   }
 
   /** Starts the tasks at one moment, waits for all of them, and fails if any did. */
@@ -25,13 +20,11 @@ final class Threads {
     Phaser gate = new Phaser(tasks.size());
     Stream<CompletableFuture<Void>> running =
         tasks.stream()
-            .map(
-                task ->
-                    start(
-                        () -> {
-                          gate.arriveAndAwaitAdvance();
-                          task.run();
-                        }));
+            .map(task ->
+                start(() -> {
+                  gate.arriveAndAwaitAdvance();
+                  task.run();
+                }));
     await(CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new)));
   }
 

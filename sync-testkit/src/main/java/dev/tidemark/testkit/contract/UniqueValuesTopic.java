@@ -116,11 +116,10 @@ abstract class UniqueValuesTopic extends Topic {
 
     assertThat(hub.provider().parkedRows().list())
         .singleElement()
-        .satisfies(
-            parked -> {
-              assertThat(parked.row().map(Row::values)).contains(row(late, 7));
-              assertThat(parked.blockingRow().map(Row::values)).contains(row(early, 7));
-            });
+        .satisfies(parked -> {
+          assertThat(parked.row().map(Row::values)).contains(row(late, 7));
+          assertThat(parked.blockingRow().map(Row::values)).contains(row(early, 7));
+        });
     assertThat(member.column("SELECT code FROM task ORDER BY code")).containsExactly(7L, 8L);
     assertThat(second.value("SELECT id FROM task WHERE code = 7")).isEqualTo(late);
     assertIdle(between(second, hub), ALL);

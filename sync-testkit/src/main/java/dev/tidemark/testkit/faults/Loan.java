@@ -43,6 +43,7 @@ final class Loan {
     return List.of(connection.getAutoCommit(), connection.getTransactionIsolation());
   }
 
+  @SuppressWarnings("ReferenceEquality") // A proxy equals itself alone.
   private <T> T wrap(Class<T> type, Object target, String sql) {
     InvocationHandler handler =
         (self, method, arguments) ->

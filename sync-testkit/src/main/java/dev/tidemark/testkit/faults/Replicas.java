@@ -46,7 +46,7 @@ public final class Replicas implements AutoCloseable {
 
   /** Returns the hub. */
   public TestDatabase hub() {
-    return databases.get(0);
+    return databases.getFirst();
   }
 
   /** Returns a member, counting from 0. */

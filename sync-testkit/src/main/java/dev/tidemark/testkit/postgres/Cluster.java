@@ -107,7 +107,7 @@ final class Cluster implements AutoCloseable {
   synchronized void killAndRestart() throws IOException {
     Path lock = data.resolve("postmaster.pid");
     ProcessHandle server =
-        ProcessHandle.of(Long.parseLong(Files.readAllLines(lock).get(0))).orElseThrow();
+        ProcessHandle.of(Long.parseLong(Files.readAllLines(lock).getFirst())).orElseThrow();
     List<ProcessHandle> sessions = server.descendants().toList();
     server.destroyForcibly();
     sessions.forEach(ProcessHandle::destroyForcibly);

@@ -17,12 +17,7 @@ final class DatabaseStock {
   private final Deque<CompletableFuture<String>> coming = new ArrayDeque<>();
   private final Executor threads =
       Executors.newFixedThreadPool(
-          2,
-          task -> {
-            Thread thread = new Thread(task, "tidemark-postgres-databases");
-            thread.setDaemon(true);
-            return thread;
-          });
+          2, Thread.ofPlatform().name("tidemark-postgres-databases").daemon().factory());
 
   /** Takes a throw-away cluster, on which it does no harm that some databases are left over. */
   DatabaseStock(PostgresServer server) {
@@ -35,8 +30,7 @@ final class DatabaseStock {
 
   void discard(String name) {
     // The cluster may stop first, and then there is nothing to report.
-    CompletableFuture<?> unused =
-        CompletableFuture.runAsync(() -> server.dropDatabase(name), threads);
+    CompletableFuture<?> _ = CompletableFuture.runAsync(() -> server.dropDatabase(name), threads);
   }
 
   private synchronized CompletableFuture<String> next() {

@@ -78,10 +78,9 @@ public final class PostgresDatabases implements DatabaseFactory {
 
   @Override
   public void overwrite(TestDatabase target, TestDatabase source) {
-    source.whileDisconnected(
-        () ->
-            target.whileDisconnected(
-                () -> PostgresServer.shared().overwriteDatabase(target.name(), source.name())));
+    source.whileDisconnected(() ->
+        target.whileDisconnected(
+            () -> PostgresServer.shared().overwriteDatabase(target.name(), source.name())));
   }
 
   @Override
@@ -92,7 +91,8 @@ public final class PostgresDatabases implements DatabaseFactory {
                 """
                 SELECT format('ALTER TABLE %s ENABLE %s TRIGGER %I', tgrelid::regclass,
                   CASE tgenabled WHEN 'A' THEN 'ALWAYS' WHEN 'R' THEN 'REPLICA' END, tgname)
-                FROM pg_trigger WHERE tgrelid = ?::regclass AND NOT tgisinternal""",
+                FROM pg_trigger WHERE tgrelid = ?::regclass AND NOT tgisinternal\
+                """,
                 table)
             .stream()
             .map(String::valueOf)
@@ -115,14 +115,15 @@ public final class PostgresDatabases implements DatabaseFactory {
   @Override
   public List<String> stampingTrigger(String table, String keyColumn, String stampColumn) {
     // No two writes get the same microsecond, on this database or another.
-    String stamp = "NEW.%s := EXTRACT(epoch FROM clock_timestamp()) * 1000000;";
-    return trigger(table, "stamp", "BEFORE INSERT OR UPDATE", stamp.formatted(stampColumn));
+    String stamp =
+        "NEW.%s := EXTRACT(epoch FROM clock_timestamp()) * 1000000;".formatted(stampColumn);
+    return trigger(table, "stamp", "BEFORE INSERT OR UPDATE", stamp);
   }
 
   @Override
   public List<String> auditTrigger(String table, String auditTable) {
-    String audit = "INSERT INTO %s (id) VALUES (NEW.id);";
-    return trigger(table, "audit", "AFTER INSERT", audit.formatted(auditTable));
+    String audit = "INSERT INTO %s (id) VALUES (NEW.id);".formatted(auditTable);
+    return trigger(table, "audit", "AFTER INSERT", audit);
   }
 
   private static List<String> trigger(String table, String name, String when, String body) {

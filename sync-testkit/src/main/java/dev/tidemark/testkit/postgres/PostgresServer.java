@@ -58,10 +58,9 @@ public final class PostgresServer implements AutoCloseable {
   public static PostgresServer startCluster(boolean durable) {
     Path initdb =
         PostgresPrograms.find("initdb")
-            .orElseThrow(
-                () ->
-                    PostgresPrograms.missing(
-                        "PostgreSQL is not installed, and " + URL_VARIABLE + " is not set."));
+            .orElseThrow(() ->
+                PostgresPrograms.missing(
+                    "PostgreSQL is not installed, and " + URL_VARIABLE + " is not set."));
     Cluster cluster = Cluster.start(initdb.resolveSibling(""), durable);
     Runtime.getRuntime().addShutdownHook(new Thread(cluster::close, "tidemark-postgres-stop"));
     // Dropping a database takes the right to end the sessions of other roles, autovacuum's too.

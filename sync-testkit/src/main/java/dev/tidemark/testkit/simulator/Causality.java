@@ -20,7 +20,7 @@ final class Causality {
   }
 
   Sight sightOf(int replica) {
-    return sights.computeIfAbsent(replica, unused -> new Sight());
+    return sights.computeIfAbsent(replica, _ -> new Sight());
   }
 
   void restore(int replica, Sight sight) {

@@ -89,12 +89,11 @@ final class Ending {
         moved +=
             world
                 .sync(sync)
-                .map(
-                    result ->
-                        result.sentRows()
-                            + result.uploadedRows()
-                            + result.downloadedRows()
-                            + result.conflictCount())
+                .map(result ->
+                    result.sentRows()
+                        + result.uploadedRows()
+                        + result.downloadedRows()
+                        + result.conflictCount())
                 .orElse(1L);
       }
       if (moved == 0) {
@@ -116,15 +115,14 @@ final class Ending {
     }
     Set<Key> exempt = new HashSet<>();
     parked.forEach(row -> exempt.add(Key.of(row.table(), row.key())));
-    surviving.forEach(
-        (key, contents) -> {
-          List<Content> held =
-              replicas.stream().map(rows -> rows.getOrDefault(key, Content.ABSENT)).toList();
-          contents.addAll(held);
-          if (contents.size() > 1 && !exempt.contains(key)) {
-            throw new Violation(Violation.Kind.DIVERGENCE, key + " is " + held);
-          }
-        });
+    surviving.forEach((key, contents) -> {
+      List<Content> held =
+          replicas.stream().map(rows -> rows.getOrDefault(key, Content.ABSENT)).toList();
+      contents.addAll(held);
+      if (contents.size() > 1 && !exempt.contains(key)) {
+        throw new Violation(Violation.Kind.DIVERGENCE, key + " is " + held);
+      }
+    });
     for (ParkedRow row : parked) {
       surviving
           .computeIfAbsent(

@@ -39,10 +39,9 @@ final class Histories {
     Arbitrary<List<Policy>> policies =
         mostly(Arbitraries.of(Policy.class).map(List::of), 4, just(List.of(Policy.values())));
     return combine(setups, replicas, policies, Arbitraries.of(1, 2, 3, 5), Arbitraries.of(1, 2, 4))
-        .flatAs(
-            (setup, starts, allowed, keys, purges) ->
-                steps(setup, starts.size(), allowed, keys, cleanUps ? purges : 0, restores ? 1 : 0)
-                    .map(steps -> new History(setup, starts, steps)));
+        .flatAs((setup, starts, allowed, keys, purges) ->
+            steps(setup, starts.size(), allowed, keys, cleanUps ? purges : 0, restores ? 1 : 0)
+                .map(steps -> new History(setup, starts, steps)));
   }
 
   private static Arbitrary<List<Step>> steps(
@@ -123,20 +122,19 @@ final class Histories {
             Arbitraries.of(false, true),
             breaks,
             mostly(below(SEAL_CALLS), 2, just(0)))
-        .as(
-            (ends, scope, direction, policy, mode, tiny, broken, commitAt) ->
-                new Line.Sync(
-                    ends.local,
-                    ends.remote,
-                    scope,
-                    direction,
-                    policy,
-                    mode,
-                    tiny || broken.fault == Fault.CUT,
-                    broken.fault,
-                    broken.pass,
-                    broken.after,
-                    commitAt));
+        .as((ends, scope, direction, policy, mode, tiny, broken, commitAt) ->
+            new Line.Sync(
+                ends.local,
+                ends.remote,
+                scope,
+                direction,
+                policy,
+                mode,
+                tiny || broken.fault == Fault.CUT,
+                broken.fault,
+                broken.pass,
+                broken.after,
+                commitAt));
   }
 
   private static Arbitrary<Integer> below(int bound) {

@@ -15,7 +15,7 @@ record History(Line.Setup setup, List<Line.Replica> replicas, List<Line.Step> st
       throw new IllegalArgumentException("A history needs exactly one Setup line.");
     }
     return new History(
-        setups.get(0), only(Line.Replica.class, lines), only(Line.Step.class, lines));
+        setups.getFirst(), only(Line.Replica.class, lines), only(Line.Step.class, lines));
   }
 
   private static <T> List<T> only(Class<T> kind, List<Line> lines) {

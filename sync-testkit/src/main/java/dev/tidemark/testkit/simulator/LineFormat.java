@@ -38,7 +38,7 @@ final class LineFormat {
 
   static Line parse(String text) {
     List<String> words = List.of(text.strip().split("[ =]+", -1));
-    Class<?> kind = KINDS.get(words.get(0));
+    Class<?> kind = KINDS.get(words.getFirst());
     if (kind == null || words.size() % 2 == 0) {
       throw new IllegalArgumentException(
           "A line is one of " + KINDS.keySet() + " and then name=value pairs, not: " + text);

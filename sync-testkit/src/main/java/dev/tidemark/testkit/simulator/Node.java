@@ -98,7 +98,7 @@ final class Node implements AutoCloseable {
   @Override
   public void close() {
     try (database;
-        SyncProvider unused = provider) {
+        var _ = provider) {
       host.end(false);
     }
   }

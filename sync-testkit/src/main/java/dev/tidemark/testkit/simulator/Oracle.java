@@ -66,11 +66,11 @@ final class Oracle {
   }
 
   private Map<Key, Edit> insertsAt(int replica) {
-    return lastInserts.computeIfAbsent(replica, unused -> new HashMap<>());
+    return lastInserts.computeIfAbsent(replica, _ -> new HashMap<>());
   }
 
   private BitSet deliveredFrom(int replica) {
-    return delivered.computeIfAbsent(replica, unused -> new BitSet());
+    return delivered.computeIfAbsent(replica, _ -> new BitSet());
   }
 
   Sight snapshot(int replica) {
@@ -277,12 +277,11 @@ final class Oracle {
     BitSet remaining = causality.together().possible();
     return causality.edits().stream()
         .filter(other -> other.key.equals(edit.key) && !edit.saw(other))
-        .anyMatch(
-            other ->
-                // Concurrent edits with equal content are joined, and then share one fate.
-                other.content.equals(edit.content)
-                    ? (other.logged || other.overwrittenBy.intersects(remaining))
-                    : purged && edit.content.isAbsent() && surviving.test(edit.key, other.content));
+        .anyMatch(other ->
+            // Concurrent edits with equal content are joined, and then share one fate.
+            other.content.equals(edit.content)
+                ? (other.logged || other.overwrittenBy.intersects(remaining))
+                : purged && edit.content.isAbsent() && surviving.test(edit.key, other.content));
   }
 
   /** Returns the authors of a content that a replica has shown, which must have some. */

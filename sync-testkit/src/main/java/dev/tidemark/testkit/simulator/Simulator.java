@@ -102,15 +102,14 @@ public final class Simulator {
     // Random's first draws from neighbouring seeds are alike, so the seed is scrambled.
     Random random = new Random(new SplittableRandom(seed).nextLong());
     List<History> drawn = new ArrayList<>();
-    JqwikSession.run(
-        () ->
-            drawn.add(
-                Histories.histories(factories.size(), cleanUps, restores)
-                    .filter(this::suitsTransport)
-                    .generator(GENERATOR_SIZE)
-                    .next(random)
-                    .value()));
-    return drawn.get(0);
+    JqwikSession.run(() ->
+        drawn.add(
+            Histories.histories(factories.size(), cleanUps, restores)
+                .filter(this::suitsTransport)
+                .generator(GENERATOR_SIZE)
+                .next(random)
+                .value()));
+    return drawn.getFirst();
   }
 
   private boolean suitsTransport(History history) {
@@ -132,6 +131,6 @@ public final class Simulator {
           }
           return false;
         });
-    return failures.get(failures.size() - 1);
+    return failures.getLast();
   }
 }

@@ -35,7 +35,7 @@ record WatchedReplica(Node node, Replica target, Meeting meeting) implements Rep
   @Override
   public ChangeFeed read(ReadRequest request, Deadline deadline) {
     // A comparison reads both sides at once, on two threads, and moves no rows.
-    boolean compares = request.tables().get(0).wanted() == ReadRequest.Wanted.EVERY_ROW;
+    boolean compares = request.tables().getFirst().wanted() == ReadRequest.Wanted.EVERY_ROW;
     return compares
         ? target.read(request, deadline)
         : meeting.read(node, () -> target.read(request, deadline));

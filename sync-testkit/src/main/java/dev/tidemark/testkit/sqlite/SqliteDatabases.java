@@ -133,11 +133,11 @@ public final class SqliteDatabases implements DatabaseFactory {
   @Override
   public List<String> stampingTrigger(String table, String keyColumn, String stampColumn) {
     // A trigger does not fire itself, and the stamps of two writes differ but for a 1 in 2^62.
-    String trigger =
-        "CREATE TRIGGER stamp_%1$s_%4$s AFTER %4$s ON %1$s"
-            + " BEGIN UPDATE %1$s SET %3$s = abs(random() / 2) WHERE %2$s = NEW.%2$s; END";
     return Stream.of("INSERT", "UPDATE")
-        .map(event -> trigger.formatted(table, keyColumn, stampColumn, event))
+        .map(event ->
+            ("CREATE TRIGGER stamp_%1$s_%4$s AFTER %4$s ON %1$s"
+                    + " BEGIN UPDATE %1$s SET %3$s = abs(random() / 2) WHERE %2$s = NEW.%2$s; END")
+                .formatted(table, keyColumn, stampColumn, event))
         .toList();
   }
 

@@ -58,16 +58,15 @@ final class SqliteValues {
   }
 
   static @Nullable Object toStore(@Nullable Object value) {
-    if (value instanceof LocalTime time) {
-      return time.getSecond() == 0 && time.getNano() == 0 ? time + ":00" : time.toString();
-    } else if (value instanceof LocalDateTime time) {
-      return time.toLocalDate() + " " + toStore(time.toLocalTime());
-    } else if (value instanceof OffsetTime time) {
-      return toStore(time.toLocalTime()) + offset(time.getOffset());
-    } else if (value instanceof OffsetDateTime time) {
-      return toStore(time.toLocalDateTime()) + offset(time.getOffset());
-    }
-    return value instanceof BigDecimal number ? number.toPlainString() : value;
+    return switch (value) {
+      case LocalTime time ->
+          time.getSecond() == 0 && time.getNano() == 0 ? time + ":00" : time.toString();
+      case LocalDateTime time -> time.toLocalDate() + " " + toStore(time.toLocalTime());
+      case OffsetTime time -> toStore(time.toLocalTime()) + offset(time.getOffset());
+      case OffsetDateTime time -> toStore(time.toLocalDateTime()) + offset(time.getOffset());
+      case BigDecimal number -> number.toPlainString();
+      case null, default -> value;
+    };
   }
 
   private static String offset(ZoneOffset offset) {

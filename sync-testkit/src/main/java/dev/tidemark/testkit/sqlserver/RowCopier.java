@@ -16,7 +16,8 @@ final class RowCopier {
       """
       SELECT quotename(schema_name(t.schema_id)) + '.' + quotename(t.name), quotename(c.name), c.is_identity
       FROM sys.tables t JOIN sys.columns c ON c.object_id = t.object_id
-      WHERE c.is_computed = 0 AND type_name(c.system_type_id) <> 'timestamp'""";
+      WHERE c.is_computed = 0 AND type_name(c.system_type_id) <> 'timestamp'\
+      """;
 
   private RowCopier() {}
 

@@ -112,16 +112,15 @@ public final class SqlServerDatabases implements DatabaseFactory {
   }
 
   private static Definitions definitionsOf(String database) {
-    return DEFINITIONS.computeIfAbsent(database, unused -> new Definitions());
+    return DEFINITIONS.computeIfAbsent(database, _ -> new Definitions());
   }
 
   @Override
   public void overwrite(TestDatabase target, TestDatabase source) {
-    target.whileDisconnected(
-        () -> {
-          Server.shared().dropDatabase(target.name());
-          Server.shared().createDatabase(target.name(), readCommittedSnapshot);
-        });
+    target.whileDisconnected(() -> {
+      Server.shared().dropDatabase(target.name());
+      Server.shared().createDatabase(target.name(), readCommittedSnapshot);
+    });
     definitionsOf(target.name()).statements().clear();
     definitionsOf(source.name()).statements().forEach(target::runScript);
     RowCopier.copy(source, target);
@@ -193,7 +192,8 @@ public final class SqlServerDatabases implements DatabaseFactory {
         IF trigger_nestlevel() > 1 RETURN;
         UPDATE %1$s SET %3$s = datediff_big(microsecond, '20200101', sysutcdatetime())
           + abs(checksum(newid()) %% 1000)
-        WHERE %2$s IN (SELECT %2$s FROM inserted)"""
+        WHERE %2$s IN (SELECT %2$s FROM inserted)\
+        """
             .formatted(table, keyColumn, stampColumn));
   }
 
@@ -203,7 +203,8 @@ public final class SqlServerDatabases implements DatabaseFactory {
         """
         CREATE TRIGGER audit_%1$s ON %1$s AFTER INSERT AS
         SET NOCOUNT ON;
-        INSERT INTO %2$s (id) SELECT id FROM inserted"""
+        INSERT INTO %2$s (id) SELECT id FROM inserted\
+        """
             .formatted(table, auditTable));
   }
 

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class FaultyDataSourceTest {
-  private final TestDatabase database = new H2Databases(unused -> null).create();
+  private final TestDatabase database = new H2Databases(_ -> null).create();
   private final FaultyDataSource faulty = FaultyDataSource.over(database.dataSource());
 
   @AfterEach

@@ -47,12 +47,11 @@ final class ChangedColumns {
     List<String> names = table.schema().columnNames();
     Set<Integer> present = names.stream().map(table::columnId).collect(toSet());
     for (Set<Integer> synced : List.of(entry.syncedColumns, entry.gatheredColumns)) {
-      renames.forEach(
-          (name, old) -> {
-            if (synced.contains(Hashes.id(old))) {
-              synced.add(table.columnId(name));
-            }
-          });
+      renames.forEach((name, old) -> {
+        if (synced.contains(Hashes.id(old))) {
+          synced.add(table.columnId(name));
+        }
+      });
       synced.retainAll(present);
     }
     // A replica that was away meanwhile still has the values from before the column was dropped.
@@ -107,12 +106,11 @@ final class ChangedColumns {
     for (Pager pages = Pager.byKey(rows); entry.touchesAll && !pages.isDone(); ) {
       List<@Nullable Object[]> entries =
           pages.next(tx.connection(), PAGE_ROWS, PAGE_BYTES).stream()
-              .<@Nullable Object[]>map(
-                  row ->
-                      Stream.concat(
-                              Stream.of((long) Capture.UPDATE, Capture.FILLED),
-                              Stream.of(logged.pick(row)))
-                          .toArray())
+              .<@Nullable Object[]>map(row ->
+                  Stream.concat(
+                          Stream.of((long) Capture.UPDATE, Capture.FILLED),
+                          Stream.of(logged.pick(row)))
+                      .toArray())
               .toList();
       if (!entries.isEmpty()) {
         table.log().append(tx.connection(), entries);

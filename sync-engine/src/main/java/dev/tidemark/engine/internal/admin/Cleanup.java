@@ -61,13 +61,10 @@ public final class Cleanup {
     History history = database.ledgers().history();
     long oldBefore = database.clock().millis() - TimeUnit.MILLISECONDS.convert(retention.period());
     long lastOldTick =
-        step(
-            tx ->
-                Math.min(
-                    history.lastTickUpTo(tx.connection(), Math.max(0, oldBefore), tx.ledger().tick),
-                    retention.keepsUnread()
-                        ? Readers.of(tx).lastReadByEveryMember()
-                        : Long.MAX_VALUE));
+        step(tx ->
+            Math.min(
+                history.lastTickUpTo(tx.connection(), Math.max(0, oldBefore), tx.ledger().tick),
+                retention.keepsUnread() ? Readers.of(tx).lastReadByEveryMember() : Long.MAX_VALUE));
     for (TrackedTable table : tables) {
       Pager tombstones =
           table

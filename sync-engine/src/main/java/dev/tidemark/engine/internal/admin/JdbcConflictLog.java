@@ -91,7 +91,7 @@ public final class JdbcConflictLog implements ConflictLog {
             wanted.columns().stream().filter(table.schema().columnNames()::contains).toList());
     @Nullable Object[] row = rows.schema().columnNames().stream().map(wanted::get).toArray();
     List<@Nullable Object[]> key = Rows.of(rows.key().pick(row));
-    @Nullable Object[] held = Rows.find(connection, rows, key, true).get(0);
+    @Nullable Object[] held = Rows.find(connection, rows, key, true).getFirst();
     if (conflict.loser().isEmpty()) {
       rows.delete(connection, key);
     } else if (held == null) {

@@ -148,7 +148,7 @@ public final class KeyStock {
   }
 
   private static Optional<KeyCounter> counterOf(TrackedTable table) {
-    return table.schema().keyColumns().get(0).kind() == ValueKind.INTEGER
+    return table.schema().keyColumns().getFirst().kind() == ValueKind.INTEGER
         ? table.keyAnd(List.of()).keyCounter()
         : Optional.empty();
   }
@@ -161,7 +161,7 @@ public final class KeyStock {
   }
 
   private static long greatestKey(TrackedTable table) {
-    int bits = table.schema().keyColumns().get(0).type().size();
+    int bits = table.schema().keyColumns().getFirst().type().size();
     return bits == 0 ? Long.MAX_VALUE : (1L << (bits - 1)) - 1;
   }
 }

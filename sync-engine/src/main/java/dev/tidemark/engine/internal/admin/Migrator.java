@@ -28,11 +28,10 @@ public final class Migrator {
    */
   public static Set<TableName> named(KnownSchema known, List<String> names) {
     return names.stream()
-        .flatMap(
-            name ->
-                TableNames.find(
-                    name, known.hostTables(), TableSchema::name, known.catalog().defaultSchema())
-                    .stream())
+        .flatMap(name ->
+            TableNames.find(
+                name, known.hostTables(), TableSchema::name, known.catalog().defaultSchema())
+                .stream())
         .map(TableSchema::name)
         .collect(toSet());
   }
@@ -93,10 +92,9 @@ public final class Migrator {
   // Restoring it afterwards would hide that writes may have been missed before.
   private static void checkIntact(KnownSchema known, TableLedger entry) {
     Provisioner.damage(known, known.tableOrStandIn(entry.name), entry)
-        .ifPresent(
-            problem -> {
-              throw new ScopeException(String.join(", ", entry.scopes), List.of(problem));
-            });
+        .ifPresent(problem -> {
+          throw new ScopeException(String.join(", ", entry.scopes), List.of(problem));
+        });
   }
 
   private static void lift(Lift lift) {

@@ -81,11 +81,10 @@ public final class Provisioner {
 
   private List<String> damages(KnownSchema known, Ledger ledger) {
     return known.view(scope).tables().stream()
-        .flatMap(
-            table ->
-                Optional.ofNullable(ledger.tables.get(table.id()))
-                    .flatMap(entry -> damage(known, table, entry))
-                    .stream())
+        .flatMap(table ->
+            Optional.ofNullable(ledger.tables.get(table.id()))
+                .flatMap(entry -> damage(known, table, entry))
+                .stream())
         .toList();
   }
 
@@ -220,13 +219,12 @@ public final class Provisioner {
         new ArrayList<>(tables.isEmpty() ? List.of() : dialect.ddl().createTables(tables));
     missing
         .columns()
-        .forEach(
-            (name, columns) -> {
-              TableSchema table = known.table(name).schema();
-              columns.stream()
-                  .filter(column -> table.positionOf(column.name()) < 0)
-                  .forEach(column -> statements.addAll(dialect.ddl().addColumn(table, column)));
-            });
+        .forEach((name, columns) -> {
+          TableSchema table = known.table(name).schema();
+          columns.stream()
+              .filter(column -> table.positionOf(column.name()) < 0)
+              .forEach(column -> statements.addAll(dialect.ddl().addColumn(table, column)));
+        });
     database.forgetSchema();
     return statements;
   }

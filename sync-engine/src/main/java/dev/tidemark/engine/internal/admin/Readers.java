@@ -68,9 +68,8 @@ final class Readers {
     return !table.lacksSentRows()
         && !table.wholeScope.isEmpty()
         && sources().entrySet().stream()
-            .anyMatch(
-                source ->
-                    source.getValue().cursor(table) > table.knowledge.tickOf(source.getKey()));
+            .anyMatch(source ->
+                source.getValue().cursor(table) > table.knowledge.tickOf(source.getKey()));
   }
 
   private Map<ReplicaId, Peer> sources() throws SQLException {

@@ -97,11 +97,10 @@ public final class Roster {
 
   private void change(ReplicaId reader, Consumer<Peer> change) throws SQLException {
     Peers peers = database.ledgers().peers();
-    database.unlocked(
-        connection -> {
-          Peer peer = peers.read(connection, Peers.Role.READER, reader);
-          change.accept(peer);
-          peers.write(connection, Peers.Role.READER, reader, peer);
-        });
+    database.unlocked(connection -> {
+      Peer peer = peers.read(connection, Peers.Role.READER, reader);
+      change.accept(peer);
+      peers.write(connection, Peers.Role.READER, reader, peer);
+    });
   }
 }

@@ -164,11 +164,8 @@ public final class Statuses {
             List<@Nullable Object[]> sample = Pager.byKey(keys).next(connection, SAMPLED_KEYS);
             double keyBytes =
                 sample.stream()
-                    .mapToInt(
-                        key ->
-                            table.key(key).stored() instanceof byte[] bytes
-                                ? bytes.length
-                                : Long.BYTES)
+                    .mapToInt(key ->
+                        table.key(key).stored() instanceof byte[] bytes ? bytes.length : Long.BYTES)
                     .average()
                     .orElse(Long.BYTES);
             long rows =

@@ -37,12 +37,10 @@ public final class TrackingRestorer {
   private static List<TableLedger> inNeed(KnownSchema known, Ledger ledger) {
     return ledger.tables.values().stream()
         .filter(entry -> !entry.released)
-        .filter(
-            entry ->
-                entry.liftedBy != 0
-                    || !known.has(entry.name)
-                    || Provisioner.damage(known, known.tableOrStandIn(entry.name), entry)
-                        .isPresent())
+        .filter(entry ->
+            entry.liftedBy != 0
+                || !known.has(entry.name)
+                || Provisioner.damage(known, known.tableOrStandIn(entry.name), entry).isPresent())
         .toList();
   }
 
@@ -69,17 +67,16 @@ public final class TrackingRestorer {
     LiftedRows lifted = database.ledgers().lifted();
     Pager copies = lifted.all(table.id());
     lift.forEachPage(copies, tx -> lifted.clearNext(tx.connection(), copies));
-    lift.step(
-        tx -> {
-          TableLedger own = lift.entry(tx).orElseThrow();
-          own.liftedBy = 0;
-          own.keySignature = table.keySignature();
-          if (!keepsHistory) {
-            // Their sources still have the parked rows, and send them again if the table comes
-            // back.
-            database.ledgers().parking().removeAll(tx, table.id());
-            own.release();
-          }
-        });
+    lift.step(tx -> {
+      TableLedger own = lift.entry(tx).orElseThrow();
+      own.liftedBy = 0;
+      own.keySignature = table.keySignature();
+      if (!keepsHistory) {
+        // Their sources still have the parked rows, and send them again if the table comes
+        // back.
+        database.ledgers().parking().removeAll(tx, table.id());
+        own.release();
+      }
+    });
   }
 }

@@ -45,9 +45,8 @@ final class UntrackedWrites {
     this.rows =
         table.keyAnd(
             table.schema().columns().stream()
-                .filter(
-                    column ->
-                        column.insertable() && !table.capture().ignored().contains(column.name()))
+                .filter(column ->
+                    column.insertable() && !table.capture().ignored().contains(column.name()))
                 .map(Column::name)
                 .toList());
     this.columns = rows.schema().columns();
@@ -55,9 +54,8 @@ final class UntrackedWrites {
 
   void copyRows() {
     lift.step(tx -> lifted.start(tx.connection(), table.id(), rows.schema().columnNames()));
-    forEachPage(
-        (tx, page) ->
-            lifted.add(tx.connection(), table, page.stream().map(this::shortened).toList()));
+    forEachPage((tx, page) ->
+        lifted.add(tx.connection(), table, page.stream().map(this::shortened).toList()));
     lift.step(tx -> lift.entry(tx).orElseThrow().copied = true);
   }
 
@@ -79,16 +77,12 @@ final class UntrackedWrites {
   /** The triggers must be back, so that nothing is missed after the comparison either. */
   void log() {
     List<String> before = new ArrayList<>();
-    lift.step(
-        tx -> {
-          before.addAll(lifted.columns(tx.connection(), table.id()));
-          ChangedColumns.renames(
-                  tx,
-                  lift.database().schema(tx.connection()),
-                  table,
-                  name -> !before.contains(name))
-              .forEach((name, earlier) -> Collections.replaceAll(before, earlier, name));
-        });
+    lift.step(tx -> {
+      before.addAll(lifted.columns(tx.connection(), table.id()));
+      ChangedColumns.renames(
+              tx, lift.database().schema(tx.connection()), table, name -> !before.contains(name))
+          .forEach((name, earlier) -> Collections.replaceAll(before, earlier, name));
+    });
     forEachPage((tx, page) -> logInsertsAndUpdates(tx, page, before));
     Pager copies = lifted.all(table.id());
     lift.forEachPage(copies, tx -> logDeletes(tx, lifted.next(tx.connection(), copies), before));

@@ -159,7 +159,7 @@ public final class ApplyPass {
         compare(work, table, plans.stream().filter(Fitting::keyFits).toList());
         continue;
       }
-      if (!section.changes().get(0).deleted() && openGroup != table.group) {
+      if (!section.changes().getFirst().deleted() && openGroup != table.group) {
         Settler.afterGroup(work, openGroup < 0 ? List.of() : groups.get(openGroup));
         openGroup = table.group;
       }
@@ -188,15 +188,14 @@ public final class ApplyPass {
   }
 
   private void compare(Work work, TargetTable table, List<RowPlan> plans) throws SQLException {
-    if (request.purpose() == ApplyRequest.Purpose.BACKFILL) {
-      Backfill.apply(work, table, plans);
-    } else if (request.purpose() == ApplyRequest.Purpose.REPAIR) {
-      Repairs.apply(work, table, plans);
-    } else if (request.purpose() == ApplyRequest.Purpose.EVICT) {
-      new Evictions(work, table).repeat(plans);
-    } else {
-      new Decider(work, table).recall(plans);
-      Applier.record(work, plans);
+    switch (request.purpose()) {
+      case BACKFILL -> Backfill.apply(work, table, plans);
+      case REPAIR -> Repairs.apply(work, table, plans);
+      case EVICT -> new Evictions(work, table).repeat(plans);
+      default -> {
+        new Decider(work, table).recall(plans);
+        Applier.record(work, plans);
+      }
     }
   }
 

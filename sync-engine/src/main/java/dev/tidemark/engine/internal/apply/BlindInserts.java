@@ -40,16 +40,14 @@ final class BlindInserts {
     }
     work.tables().values().forEach(each -> each.filling = false);
     long since = anew.stream().mapToLong(BlindInserts::heldSince).min().orElseThrow();
-    Past past = new Past(since, work.tx().database().ledgers().trail(), unused -> Map.of());
+    Past past = new Past(since, work.tx().database().ledgers().trail(), _ -> Map.of());
     Map<RowKey, Standing> standings =
         new Slicer(work.connection(), work.schema(), work.scope(), past)
             .standings(table.name(), RowPlan.keys(anew));
     long unknown = forgotten;
     return anew.stream()
-        .filter(
-            plan ->
-                Math.max(unknown, requireNonNull(standings.get(plan.key)).lastMove())
-                    > heldSince(plan))
+        .filter(plan ->
+            Math.max(unknown, requireNonNull(standings.get(plan.key)).lastMove()) > heldSince(plan))
         .collect(Collectors.toSet());
   }
 

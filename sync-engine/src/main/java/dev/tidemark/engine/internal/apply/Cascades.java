@@ -48,11 +48,10 @@ final class Cascades {
     int[] columns = parent.schema().positionsOf(key.parentColumns());
     List<RowPlan> changing =
         plans.stream()
-            .filter(
-                plan ->
-                    plan.writes
-                        && plan.operation() == RowPlan.Operation.UPDATE
-                        && plan.changes(columns))
+            .filter(plan ->
+                plan.writes
+                    && plan.operation() == RowPlan.Operation.UPDATE
+                    && plan.changes(columns))
             .toList();
     SqlTable rows = child.tracked.keyAnd(key.columns());
     new Probes(changing, plan -> plan.before, columns)
@@ -62,7 +61,7 @@ final class Cascades {
             key.columns(),
             (plan, row) ->
                 children
-                    .computeIfAbsent(child, unused -> new LinkedHashMap<>())
+                    .computeIfAbsent(child, _ -> new LinkedHashMap<>())
                     .computeIfAbsent(
                         child.tracked.key(rows.key().pick(row)),
                         found -> new RowPlan(child, found, null)));

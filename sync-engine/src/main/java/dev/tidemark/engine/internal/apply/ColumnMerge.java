@@ -76,10 +76,9 @@ final class ColumnMerge {
 
   private boolean hasUnseenEdit(Arbiter.Contender of, Arbiter.Contender by, int[] group) {
     return lastEdits(of, group)
-        .anyMatch(
-            dot ->
-                doubts.about(dot)
-                    || (!dot.isKnownTo(by.version().vector()) && !dot.isKnownTo(by.knowledge())));
+        .anyMatch(dot ->
+            doubts.about(dot)
+                || (!dot.isKnownTo(by.version().vector()) && !dot.isKnownTo(by.knowledge())));
   }
 
   private boolean isResolversOwn(Arbiter.Contender side, int[] group) {

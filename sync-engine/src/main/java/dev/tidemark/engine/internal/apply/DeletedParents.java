@@ -150,7 +150,7 @@ final class DeletedParents {
         for (RowPlan loaded : children) {
           if (loaded.before != null && !identity(loaded).equals(identity(parent))) {
             loaded.after = loaded.before.clone();
-            RowPlan child = found.computeIfAbsent(identity(loaded), unused -> loaded);
+            RowPlan child = found.computeIfAbsent(identity(loaded), _ -> loaded);
             if (follow(child, reference.key())) {
               doomed.add(child);
             }

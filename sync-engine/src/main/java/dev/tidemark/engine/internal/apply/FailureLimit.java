@@ -43,12 +43,11 @@ final class FailureLimit {
     }
     String one =
         example
-            .map(
-                entry ->
-                    " One is row %s: %s"
-                        .formatted(
-                            worst.keyRow(entry.key()),
-                            discreet ? "the remote side refused it." : entry.reason()))
+            .map(entry ->
+                " One is row %s: %s"
+                    .formatted(
+                        worst.keyRow(entry.key()),
+                        discreet ? "the remote side refused it." : entry.reason()))
             .orElse("");
     throw new TooManyFailuresException(
         ("More than %d rows could not be applied, most of them in table %s, so the pass was stopped."
@@ -68,10 +67,9 @@ final class FailureLimit {
       Parking.Writer writer = work.parking().writer(work.tx(), table.tracked);
       List<ParkedEntry> failed =
           entries.next(work.connection()).stream()
-              .filter(
-                  entry ->
-                      entry.state() == ParkedEntry.State.WAITING
-                          || entry.state() == ParkedEntry.State.FAILED)
+              .filter(entry ->
+                  entry.state() == ParkedEntry.State.WAITING
+                      || entry.state() == ParkedEntry.State.FAILED)
               .toList();
       failed.forEach(entry -> writer.replace(entry, entry.in(ParkedEntry.State.PARKED)));
       writer.flush();

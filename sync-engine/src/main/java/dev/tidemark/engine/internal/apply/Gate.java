@@ -51,7 +51,7 @@ final class Gate {
         new Past(
             work.hasGrants() ? reader.cursor(work.ledger(table)) : Past.UNASKED,
             ledgers.trail(),
-            unused -> Map.of());
+            _ -> Map.of());
     this.slicer = new Slicer(work.connection(), work.schema(), work.scope(), past, work.source());
     this.notices = ledgers.trail().writer(work.tx(), table.tracked);
   }
@@ -172,18 +172,15 @@ final class Gate {
           work.parking().contains(work.tx(), parentTable, keys).stream()
               .mapToObj(keys::get)
               .collect(toSet());
-      parents.forEach(
-          (position, key) -> {
-            Standing parent = requireNonNull(standings.get(key));
-            // A parent that is here but not granted may be granted later in the pass.
-            boolean mayYetBeIn = !parent.exists() || work.hasGrants();
-            // A delete that the member has not read has yet to meet the child there, as a conflict.
-            if ((mayYetBeIn && !lastChance)
-                || parked.contains(key)
-                || parent.wasDeletedAfter(read)) {
-              waiting.add(position);
-            }
-          });
+      parents.forEach((position, key) -> {
+        Standing parent = requireNonNull(standings.get(key));
+        // A parent that is here but not granted may be granted later in the pass.
+        boolean mayYetBeIn = !parent.exists() || work.hasGrants();
+        // A delete that the member has not read has yet to meet the child there, as a conflict.
+        if ((mayYetBeIn && !lastChance) || parked.contains(key) || parent.wasDeletedAfter(read)) {
+          waiting.add(position);
+        }
+      });
     }
     return waiting;
   }

@@ -82,11 +82,10 @@ final class KeyChanges {
       work.tx().mute(null);
       table.loggedOwnWrites = true;
       work.tx()
-          .atomically(
-              () -> {
-                table.rows.changeKey(work.connection(), delete.key.values(), insert.key.values());
-                table.rows.update(work.connection(), List.of(new RowUpdate(moved, after)));
-              });
+          .atomically(() -> {
+            table.rows.changeKey(work.connection(), delete.key.values(), insert.key.values());
+            table.rows.update(work.connection(), List.of(new RowUpdate(moved, after)));
+          });
     } catch (SQLException e) {
       if (work.dialect().transactions().classify(e).blamesRows()) {
         return; // Both stay parked.

@@ -20,11 +20,10 @@ final class MissingDefaults {
   /** Returns the positions of such columns. A constant would only hide that a NULL was refused. */
   static int[] columns(List<Column> here, List<Column> sent) {
     return IntStream.range(0, here.size())
-        .filter(
-            i ->
-                sent.get(i).nullable()
-                    && !here.get(i).nullable()
-                    && here.get(i).generation() == Generation.NONE)
+        .filter(i ->
+            sent.get(i).nullable()
+                && !here.get(i).nullable()
+                && here.get(i).generation() == Generation.NONE)
         .filter(
             i -> Stream.ofNullable(here.get(i).expression()).anyMatch(it -> it.constant() == null))
         .toArray();

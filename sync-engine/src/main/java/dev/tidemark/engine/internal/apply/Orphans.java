@@ -30,10 +30,9 @@ final class Orphans {
       }
       List<RowKey> keys =
           parked.stream()
-              .filter(
-                  entry ->
-                      entry.source().equals(work.source())
-                          && entry.row().columns().containsAll(key.columns()))
+              .filter(entry ->
+                  entry.source().equals(work.source())
+                      && entry.row().columns().containsAll(key.columns()))
               .<@Nullable Object[]>map(
                   entry -> key.columns().stream().map(entry.row()::get).toArray())
               .filter(values -> parent.tracked.canHaveKey(values))

@@ -54,13 +54,12 @@ final class ReadBack {
       overwrite(work, table, List.copyOf(again.values()));
       // Where this database cannot keep the values, the source's may. Each tries that once.
       altered(work, table, List.copyOf(again.keySet()))
-          .forEach(
-              (plan, update) -> {
-                if (!table.sameContent(update.before(), update.after())
-                    && !heldTouchUpOfTheSameWrite(plan)) {
-                  touchUp(work, plan);
-                }
-              });
+          .forEach((plan, update) -> {
+            if (!table.sameContent(update.before(), update.after())
+                && !heldTouchUpOfTheSameWrite(plan)) {
+              touchUp(work, plan);
+            }
+          });
     }
     if (table.loggedOwnWrites) {
       dropOwnEntries(work, table, written);
@@ -131,10 +130,9 @@ final class ReadBack {
       work.tx().mute(null);
       table.loggedOwnWrites = true;
       work.tx()
-          .atomically(
-              () ->
-                  work.dialect()
-                      .overwrite(work.connection(), table.tracked.capture(), table.rows, updates));
+          .atomically(() ->
+              work.dialect()
+                  .overwrite(work.connection(), table.tracked.capture(), table.rows, updates));
     } catch (SQLException e) {
       if (!work.dialect().transactions().classify(e).blamesRows()) {
         throw e;

@@ -62,7 +62,8 @@ final class Recorder {
           // The children that a parent's delete removes, and deletes recalled, are no new
           // conflicts.
           boolean own =
-              plan.incoming == null || plan.losers.get(0).kind() == ConflictKind.FORGOTTEN_DELETE;
+              plan.incoming == null
+                  || plan.losers.getFirst().kind() == ConflictKind.FORGOTTEN_DELETE;
           table.conflicts += own ? 0 : 1;
         }
       }

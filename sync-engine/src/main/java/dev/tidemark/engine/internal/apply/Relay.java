@@ -34,11 +34,10 @@ final class Relay {
     // Of a member that only downloads, it is not known which columns it has.
     boolean onlyRead =
         readers.keySet().stream()
-            .anyMatch(
-                id ->
-                    !id.equals(work.source())
-                        && hasRead(readers, id, ledger)
-                        && !hasRead(sources, id, ledger));
+            .anyMatch(id ->
+                !id.equals(work.source())
+                    && hasRead(readers, id, ledger)
+                    && !hasRead(sources, id, ledger));
     this.work = work;
     this.needed = gathered || uploaded || onlyRead;
     this.uploads = hasRead(readers, work.source(), ledger);

@@ -80,7 +80,7 @@ final class RowWriter {
         if (plans.size() > 1) {
           bisectInOrder(Schedule.inOrderOfNeeds(plans, tangle));
         } else {
-          plans.get(0).problem = problemOf(failure);
+          plans.getFirst().problem = problemOf(failure);
         }
         size = Math.max(1, next - goodSince);
         goodSince = ++next;
@@ -118,7 +118,7 @@ final class RowWriter {
       if (failure == null) {
         written.addAll(part);
       } else if (part.size() == 1) {
-        part.get(0).problem = problemOf(failure);
+        part.getFirst().problem = problemOf(failure);
       } else {
         parts.push(part.subList(part.size() / 2, part.size()));
         parts.push(part.subList(0, part.size() / 2));

@@ -79,7 +79,7 @@ final class Schedule {
     if (!holders.isEmpty() && Statements.canLiftOut(work, holders)) {
       swaps.add(Swap.LIFT_OUT);
     }
-    return swaps;
+    return List.copyOf(swaps);
   }
 
   /** Returns the plans with each after those that it needs, as far as no circle prevents that. */
@@ -113,10 +113,9 @@ final class Schedule {
 
   private void run() throws SQLException {
     // A set-based update takes its rows in any order, so a chain of unique values is undone too.
-    cut(
-        (plan, need) ->
-            isHeldByUpdate(need)
-                && (swap != Swap.AT_ONCE || plan.operation() == RowPlan.Operation.UPDATE));
+    cut((plan, need) ->
+        isHeldByUpdate(need)
+            && (swap != Swap.AT_ONCE || plan.operation() == RowPlan.Operation.UPDATE));
     writeWhatIsReady();
     if (!pending.isEmpty()) {
       cut(Schedule::canBeCut);
@@ -197,7 +196,7 @@ final class Schedule {
       for (Need need : needsOf(plan)) {
         if (pending.contains(need.other())) {
           waits.merge(plan, 1, Integer::sum);
-          dependents.computeIfAbsent(need.other(), unused -> new ArrayList<>()).add(plan);
+          dependents.computeIfAbsent(need.other(), _ -> new ArrayList<>()).add(plan);
         }
       }
     }
@@ -212,7 +211,7 @@ final class Schedule {
 
   // Deletes free what updates may want, and updates what inserts may want.
   private static int byUrgency(List<Object> one, List<Object> other) {
-    return ((RowPlan.Operation) one.get(0)).compareTo((RowPlan.Operation) other.get(0));
+    return ((RowPlan.Operation) one.getFirst()).compareTo((RowPlan.Operation) other.getFirst());
   }
 
   private List<Need> needsOf(RowPlan plan) {

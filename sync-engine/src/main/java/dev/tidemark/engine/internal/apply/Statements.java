@@ -73,7 +73,7 @@ final class Statements {
 
   void writeWithoutParent(RowPlan plan, ForeignKey key) {
     partial
-            .computeIfAbsent(plan, unused -> requireNonNull(plan.after).clone())[
+            .computeIfAbsent(plan, _ -> requireNonNull(plan.after).clone())[
             nullableColumn(plan.table, key)] =
         null;
   }
@@ -89,12 +89,11 @@ final class Statements {
   void giveUp(RowPlan holder, Index index) {
     boolean mayBeNull = work.dialect().nullsAreDistinct();
     SpareValues.columnFor(holder.table.schema(), index, mayBeNull)
-        .ifPresent(
-            column ->
-                step(
-                    holder,
-                    holder.table.schema().positionOf(column.name()),
-                    column.nullable() && mayBeNull ? null : spares.next(column.type())));
+        .ifPresent(column ->
+            step(
+                holder,
+                holder.table.schema().positionOf(column.name()),
+                column.nullable() && mayBeNull ? null : spares.next(column.type())));
   }
 
   private void step(RowPlan plan, int column, @Nullable Object value) {
@@ -149,15 +148,14 @@ final class Statements {
       throws SQLException {
     work.tx().mute(null);
     Map<SqlTable, List<@Nullable Object[]>> rows = new LinkedHashMap<>();
-    tables.forEach(
-        (table, plans) -> {
-          table.loggedOwnWrites = true;
-          rows.put(
-              table.rows,
-              plans.stream()
-                  .map(plan -> insert ? requireNonNull(target(plan)) : plan.key.values())
-                  .toList());
-        });
+    tables.forEach((table, plans) -> {
+      table.loggedOwnWrites = true;
+      rows.put(
+          table.rows,
+          plans.stream()
+              .map(plan -> insert ? requireNonNull(target(plan)) : plan.key.values())
+              .toList());
+    });
     if (insert) {
       writer.insert(work.connection(), rows);
     } else {
@@ -187,7 +185,7 @@ final class Statements {
     if (plans.isEmpty()) {
       return;
     }
-    RowPlan first = plans.get(0);
+    RowPlan first = plans.getFirst();
     TargetTable table = first.table;
     // A host's trigger may write other rows of the same table, and those changes must be logged.
     boolean muted = !table.tracked.hasHostTriggers();
@@ -206,12 +204,11 @@ final class Statements {
     } else {
       List<RowUpdate> updates =
           plans.stream()
-              .map(
-                  plan ->
-                      new RowUpdate(
-                          requireNonNull(held(plan)),
-                          MissingDefaults.keptFrom(
-                              requireNonNull(held(plan)), table, requireNonNull(next.apply(plan)))))
+              .map(plan ->
+                  new RowUpdate(
+                      requireNonNull(held(plan)),
+                      MissingDefaults.keptFrom(
+                          requireNonNull(held(plan)), table, requireNonNull(next.apply(plan)))))
               .toList();
       if (atOnce) {
         table.rows.updateAtOnce(work.connection(), updates);

@@ -36,12 +36,11 @@ final class Strays {
   static void turnAway(Work work, List<RowPlan> plans) throws SQLException {
     List<RowPlan> undecided =
         plans.stream()
-            .filter(
-                plan ->
-                    plan.problem != null
-                        && plan.problem.kind() == Problem.Kind.UNDECIDED
-                        && plan.writes
-                        && plan.after != null)
+            .filter(plan ->
+                plan.problem != null
+                    && plan.problem.kind() == Problem.Kind.UNDECIDED
+                    && plan.writes
+                    && plan.after != null)
             .toList();
     for (Map.Entry<TargetTable, List<RowPlan>> each : RowPlan.byTable(undecided).entrySet()) {
       TargetTable table = each.getKey();
@@ -94,7 +93,7 @@ final class Strays {
       }
       position++;
     }
-    return strays;
+    return List.copyOf(strays);
   }
 
   private static void turnAway(Work work, RowPlan plan) {

@@ -136,25 +136,24 @@ final class Tangle {
         Strays.arePossible(work, table, parentTable)
             ? Problem.Kind.UNDECIDED
             : mayYetArrive ? Problem.Kind.WAITING : Problem.Kind.REFUSED;
-    probes.forEach(
-        (plan, values) -> {
-          if (satisfied.contains(plan)) {
-            return;
-          }
-          RowPlan parent = arriving.get(RowKey.of(values, false));
-          if (parent == null) {
-            plan.problem =
-                Problem.of(
-                    unmet,
-                    "Its parent %s is not in table %s, as its foreign key on %s requires. Sync or insert the parent."
-                        .formatted(
-                            new Row(key.parentColumns(), Arrays.asList(values)),
-                            key.parent(),
-                            key.columns()));
-          } else if (!parent.equals(plan)) {
-            need(plan, new Need.Parent(parent, key));
-          }
-        });
+    probes.forEach((plan, values) -> {
+      if (satisfied.contains(plan)) {
+        return;
+      }
+      RowPlan parent = arriving.get(RowKey.of(values, false));
+      if (parent == null) {
+        plan.problem =
+            Problem.of(
+                unmet,
+                "Its parent %s is not in table %s, as its foreign key on %s requires. Sync or insert the parent."
+                    .formatted(
+                        new Row(key.parentColumns(), Arrays.asList(values)),
+                        key.parent(),
+                        key.columns()));
+      } else if (!parent.equals(plan)) {
+        need(plan, new Need.Parent(parent, key));
+      }
+    });
   }
 
   private void findHolders(TargetTable table, Index index) throws SQLException {
@@ -194,26 +193,22 @@ final class Tangle {
     return byKey
         .computeIfAbsent(
             table,
-            unused ->
+            _ ->
                 plans(table, plan -> true).stream()
                     .collect(Collectors.toMap(plan -> plan.key, plan -> plan)))
         .get(key);
   }
 
   private void need(RowPlan plan, Need need) {
-    needs.computeIfAbsent(plan, unused -> new ArrayList<>()).add(need);
+    needs.computeIfAbsent(plan, _ -> new ArrayList<>()).add(need);
   }
 
   /** Gives a problem to each plan that needs one which has a problem. */
   private void spreadProblems() {
     Map<RowPlan, List<RowPlan>> dependents = new HashMap<>();
-    needs.forEach(
-        (plan, its) ->
-            its.forEach(
-                need ->
-                    dependents
-                        .computeIfAbsent(need.other(), unused -> new ArrayList<>())
-                        .add(plan)));
+    needs.forEach((plan, its) ->
+        its.forEach(
+            need -> dependents.computeIfAbsent(need.other(), _ -> new ArrayList<>()).add(plan)));
     Deque<RowPlan> blocked = new ArrayDeque<>(dependents.keySet());
     blocked.removeIf(plan -> plan.problem == null);
     while (!blocked.isEmpty()) {
@@ -241,7 +236,7 @@ final class Tangle {
       for (Need need : needsOf(plan)) {
         List<RowPlan> one = requireNonNull(knotOf.get(plan));
         List<RowPlan> other = knotOf.getOrDefault(need.other(), one);
-        if (!one.get(0).equals(other.get(0))) {
+        if (!one.getFirst().equals(other.getFirst())) {
           List<RowPlan> larger = one.size() >= other.size() ? one : other;
           List<RowPlan> smaller = one.size() >= other.size() ? other : one;
           larger.addAll(smaller);
@@ -250,7 +245,7 @@ final class Tangle {
       }
     }
     return plans.stream()
-        .filter(plan -> requireNonNull(knotOf.get(plan)).get(0).equals(plan))
+        .filter(plan -> requireNonNull(knotOf.get(plan)).getFirst().equals(plan))
         .map(plan -> requireNonNull(knotOf.get(plan)))
         .toList();
   }

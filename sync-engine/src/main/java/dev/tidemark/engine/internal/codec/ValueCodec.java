@@ -37,40 +37,45 @@ final class ValueCodec {
   private ValueCodec() {}
 
   static void write(Encoder out, @Nullable Object value) {
-    if (value == null) {
-      out.count(NULL);
-    } else if (value instanceof Long number) {
-      out.count(INTEGER);
-      out.signed(number);
-    } else if (value instanceof String text) {
-      writeText(out, text);
-    } else if (value instanceof BigDecimal number) {
-      out.count(DECIMAL);
-      out.signed(number.scale());
-      out.bytes(number.unscaledValue().toByteArray());
-    } else if (value instanceof Boolean flag) {
-      out.count(BOOLEAN);
-      out.flag(flag);
-    } else if (value instanceof Double number) {
-      out.count(DOUBLE);
-      out.fixed(Double.doubleToLongBits(number));
-    } else if (value instanceof Float number) {
-      out.count(REAL);
-      out.signed(Float.floatToIntBits(number));
-    } else if (value instanceof byte[] bytes) {
-      out.count(BINARY);
-      out.bytes(bytes);
-    } else if (value instanceof LargeBytes large) {
-      write(out, large.bytes());
-    } else if (value instanceof Unchanged unchanged) {
-      out.count(UNCHANGED);
-      out.fixed(unchanged.hash());
-    } else if (value instanceof UUID id) {
-      out.count(UNIQUE_ID);
-      out.fixed(id.getMostSignificantBits());
-      out.fixed(id.getLeastSignificantBits());
-    } else {
-      writeTemporal(out, value);
+    switch (value) {
+      case null -> out.count(NULL);
+      case Long number -> {
+        out.count(INTEGER);
+        out.signed(number);
+      }
+      case String text -> writeText(out, text);
+      case BigDecimal number -> {
+        out.count(DECIMAL);
+        out.signed(number.scale());
+        out.bytes(number.unscaledValue().toByteArray());
+      }
+      case Boolean flag -> {
+        out.count(BOOLEAN);
+        out.flag(flag);
+      }
+      case Double number -> {
+        out.count(DOUBLE);
+        out.fixed(Double.doubleToLongBits(number));
+      }
+      case Float number -> {
+        out.count(REAL);
+        out.signed(Float.floatToIntBits(number));
+      }
+      case byte[] bytes -> {
+        out.count(BINARY);
+        out.bytes(bytes);
+      }
+      case LargeBytes large -> write(out, large.bytes());
+      case Unchanged unchanged -> {
+        out.count(UNCHANGED);
+        out.fixed(unchanged.hash());
+      }
+      case UUID id -> {
+        out.count(UNIQUE_ID);
+        out.fixed(id.getMostSignificantBits());
+        out.fixed(id.getLeastSignificantBits());
+      }
+      default -> writeTemporal(out, value);
     }
   }
 
@@ -88,25 +93,32 @@ final class ValueCodec {
   }
 
   private static void writeTemporal(Encoder out, Object value) {
-    if (value instanceof LocalDateTime time) {
-      out.count(TIMESTAMP);
-      writeTimestamp(out, time);
-    } else if (value instanceof OffsetDateTime time) {
-      out.count(TIMESTAMP_WITH_OFFSET);
-      writeTimestamp(out, time.toLocalDateTime());
-      out.signed(time.getOffset().getTotalSeconds());
-    } else if (value instanceof LocalDate date) {
-      out.count(DATE);
-      out.signed(date.toEpochDay());
-    } else if (value instanceof LocalTime time) {
-      out.count(TIME);
-      out.count(time.toNanoOfDay());
-    } else if (value instanceof OffsetTime time) {
-      out.count(TIME_WITH_OFFSET);
-      out.count(time.toLocalTime().toNanoOfDay());
-      out.signed(time.getOffset().getTotalSeconds());
-    } else {
-      throw new IllegalArgumentException(value.getClass() + " is not the type of any value kind");
+    switch (value) {
+      case LocalDateTime time -> {
+        out.count(TIMESTAMP);
+        writeTimestamp(out, time);
+      }
+      case OffsetDateTime time -> {
+        out.count(TIMESTAMP_WITH_OFFSET);
+        writeTimestamp(out, time.toLocalDateTime());
+        out.signed(time.getOffset().getTotalSeconds());
+      }
+      case LocalDate date -> {
+        out.count(DATE);
+        out.signed(date.toEpochDay());
+      }
+      case LocalTime time -> {
+        out.count(TIME);
+        out.count(time.toNanoOfDay());
+      }
+      case OffsetTime time -> {
+        out.count(TIME_WITH_OFFSET);
+        out.count(time.toLocalTime().toNanoOfDay());
+        out.signed(time.getOffset().getTotalSeconds());
+      }
+      default ->
+          throw new IllegalArgumentException(
+              value.getClass() + " is not the type of any value kind");
     }
   }
 

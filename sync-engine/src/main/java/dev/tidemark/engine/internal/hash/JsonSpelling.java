@@ -39,7 +39,7 @@ final class JsonSpelling {
         items.add(scalar(token));
       }
     }
-    return open.isEmpty() && items.size() == 1 ? items.get(0) : json;
+    return open.isEmpty() && items.size() == 1 ? items.getFirst() : json;
   }
 
   private static String members(List<String> items) {

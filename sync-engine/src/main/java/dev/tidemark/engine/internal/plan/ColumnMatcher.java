@@ -58,8 +58,8 @@ final class ColumnMatcher {
     for (Column there : remote.columns(List.copyOf(remoteColumns))) {
       List<Column> found =
           Names.matching(mapping.localNameOf(there.name()), local.columns(), Column::name);
-      if (found.size() == 1 && unmatched.remove(found.get(0))) {
-        matchColumn(found.get(0), there);
+      if (found.size() == 1 && unmatched.remove(found.getFirst())) {
+        matchColumn(found.getFirst(), there);
       } else if (found.size() > 1) {
         problem(there, "could be any of the local " + names(found) + ". Rename them alike.");
       } else if (there.insertable()) {
@@ -90,7 +90,7 @@ final class ColumnMatcher {
     List<Map.Entry<String, TableMapping.Transform>> given =
         Names.matching(there.name(), mapping.transforms().entrySet(), Map.Entry::getKey);
     if (!given.isEmpty()) {
-      transform(there, given.get(0).getValue());
+      transform(there, given.getFirst().getValue());
       return;
     }
     String types = "is " + here.type() + " locally and " + there.type() + " remotely";
@@ -131,11 +131,10 @@ final class ColumnMatcher {
   private void checkMappedNames() {
     Stream.concat(mapping.localColumns().keySet().stream(), mapping.transforms().keySet().stream())
         .filter(name -> Names.matching(name, remote.columns(), Column::name).isEmpty())
-        .forEach(
-            name ->
-                problems.add(
-                    "Column %s, which is mapped, is not among the synced columns of table %s. Mend the name."
-                        .formatted(name, remote.name())));
+        .forEach(name ->
+            problems.add(
+                "Column %s, which is mapped, is not among the synced columns of table %s. Mend the name."
+                    .formatted(name, remote.name())));
   }
 
   List<Column> missingLocally() {

@@ -66,32 +66,26 @@ final class Gaps {
       Lack opposite = lack.side() == one.side() ? other : one;
       for (Column old : lack.columns()) {
         opposite.columns().stream()
-            .filter(
-                column ->
-                    hasDropped(lack, old)
-                        && !hasDropped(opposite, column)
-                        && column.kind() == old.kind()
-                        && opposite.placeOf(column) == lack.placeOf(old))
+            .filter(column ->
+                hasDropped(lack, old)
+                    && !hasDropped(opposite, column)
+                    && column.kind() == old.kind()
+                    && opposite.placeOf(column) == lack.placeOf(old))
             .findFirst()
-            .ifPresent(
-                column ->
-                    problems.add(
-                        ("Column %s of table %s may have been renamed to %s at the %s side. Rename it at the other too, or map it with"
-                                + " localColumn. If it was dropped, drop it at the other too.")
-                            .formatted(
-                                old.name(),
-                                lack.table().name(),
-                                column.name(),
-                                name(lack.side()))));
+            .ifPresent(column ->
+                problems.add(
+                    ("Column %s of table %s may have been renamed to %s at the %s side. Rename it at the other too, or map it with"
+                            + " localColumn. If it was dropped, drop it at the other too.")
+                        .formatted(
+                            old.name(), lack.table().name(), column.name(), name(lack.side()))));
       }
     }
   }
 
   List<Column> columnsToAdd(Lack lack, SyncDirection way) {
     return lack.columns().stream()
-        .filter(
-            column ->
-                addsColumn(lack.side(), lack.table().name(), hasDropped(lack, column), column, way))
+        .filter(column ->
+            addsColumn(lack.side(), lack.table().name(), hasDropped(lack, column), column, way))
         .toList();
   }
 

@@ -101,15 +101,12 @@ final class Planner {
     Stream.concat(Stream.of(rules.excluded(), rules.only()), rules.groups().stream())
         .flatMap(List::stream)
         .distinct()
-        .filter(
-            name ->
-                lacks(local, here, listed.mapping().localNameOf(name))
-                    && lacks(remote, there, name))
-        .forEach(
-            name ->
-                problems.add(
-                    "Column %s, which the scope names, is in table %s on neither side. Mend the name."
-                        .formatted(name, listed.name())));
+        .filter(name ->
+            lacks(local, here, listed.mapping().localNameOf(name)) && lacks(remote, there, name))
+        .forEach(name ->
+            problems.add(
+                "Column %s, which the scope names, is in table %s on neither side. Mend the name."
+                    .formatted(name, listed.name())));
   }
 
   private static boolean lacks(ScopeSchema side, @Nullable TableName table, String excluded) {
@@ -134,7 +131,7 @@ final class Planner {
         here.forEach(table -> pair(table, null, null));
         there.forEach(table -> pair(null, table, null));
       } else if (here.size() + there.size() == 2) {
-        pair(here.get(0), there.get(0), null);
+        pair(here.getFirst(), there.getFirst(), null);
       } else {
         problems.add(
             "Local tables %s and remote tables %s differ only in letter case. Rename them alike."

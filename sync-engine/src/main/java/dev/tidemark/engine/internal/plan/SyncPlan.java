@@ -102,6 +102,6 @@ public final class SyncPlan {
               + pairs.stream().map(TablePair::name).toList()
               + ".");
     }
-    return found.get(0);
+    return found.getFirst();
   }
 }

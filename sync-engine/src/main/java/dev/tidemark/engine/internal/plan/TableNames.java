@@ -36,7 +36,7 @@ public final class TableNames {
       spellings(defaultSchema).stream()
           .map(spelling -> Names.inAnyCase(spelling.apply(nameOf.apply(table))))
           .distinct()
-          .forEach(name -> near.computeIfAbsent(name, unused -> new ArrayList<>()).add(table));
+          .forEach(name -> near.computeIfAbsent(name, _ -> new ArrayList<>()).add(table));
     }
     return name ->
         find(name, near.getOrDefault(Names.inAnyCase(name), List.of()), nameOf, defaultSchema);

@@ -54,11 +54,10 @@ public record TablePair(
   public List<ColumnType> comparedAs() {
     Side near = comparedAt();
     return IntStream.range(0, local.columns().size())
-        .mapToObj(
-            i ->
-                Conversions.common(
-                    table(near).columns().get(i).type(),
-                    table(transforms.containsKey(i) ? near : near.other()).columns().get(i).type()))
+        .mapToObj(i ->
+            Conversions.common(
+                table(near).columns().get(i).type(),
+                table(transforms.containsKey(i) ? near : near.other()).columns().get(i).type()))
         .toList();
   }
 

@@ -85,10 +85,8 @@ final class TableTranslator {
     // refuse rows that are valid.
     List<Index> indexes =
         table.indexes().stream()
-            .filter(
-                index ->
-                    index.filter().isEmpty()
-                        || (sameProduct && renaming(table.name()).keepsColumns()))
+            .filter(index ->
+                index.filter().isEmpty() || (sameProduct && renaming(table.name()).keepsColumns()))
             .filter(index -> sameProduct || !coversRowVersion(table, index))
             .map(index -> index(table, index))
             .toList();
@@ -106,7 +104,7 @@ final class TableTranslator {
   }
 
   private Column column(TableSchema table, Column column) {
-    String name = fold(table, List.of(column.name())).get(0);
+    String name = fold(table, List.of(column.name())).getFirst();
     // A formula names columns, which may be left out or renamed here.
     if (sameProduct
         && (column.insertable()
@@ -174,16 +172,12 @@ final class TableTranslator {
   private List<String> fold(TableSchema table, List<String> columns) {
     List<String> all = table.columnNames();
     return columns.stream()
-        .map(
-            name ->
-                renaming(table.name())
-                    .column(name)
-                    .map(this::foldGiven)
-                    .orElseGet(
-                        () ->
-                            all.stream().filter(name::equalsIgnoreCase).count() > 1
-                                ? name
-                                : fold(name)))
+        .map(name ->
+            renaming(table.name())
+                .column(name)
+                .map(this::foldGiven)
+                .orElseGet(() ->
+                    all.stream().filter(name::equalsIgnoreCase).count() > 1 ? name : fold(name)))
         .toList();
   }
 

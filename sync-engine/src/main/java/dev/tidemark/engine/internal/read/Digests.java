@@ -25,36 +25,33 @@ public final class Digests {
   public static List<Digest> of(Database database, DigestRequest request, Deadline deadline) {
     List<ReadRequest.Table> tables =
         request.tables().stream()
-            .map(
-                table ->
-                    new ReadRequest.Table(
-                        table.selection(),
-                        ReadRequest.Wanted.EVERY_ROW,
-                        0,
-                        Knowledge.EMPTY,
-                        null,
-                        null))
+            .map(table ->
+                new ReadRequest.Table(
+                    table.selection(),
+                    ReadRequest.Wanted.EVERY_ROW,
+                    0,
+                    Knowledge.EMPTY,
+                    null,
+                    null))
             .toList();
     KnownSchema known = database.schema();
     List<Buckets.Sums> sums =
         request.tables().stream()
-            .map(
-                table ->
-                    new Buckets.Sums(
-                        known.table(table.selection().table()).schema().primaryKey().size(),
-                        table.comparedAs()))
+            .map(table ->
+                new Buckets.Sums(
+                    known.table(table.selection().table()).schema().primaryKey().size(),
+                    table.comparedAs()))
             .toList();
     try (JdbcFeed feed =
         JdbcFeed.open(
             database,
             new ReadRequest(request.scope(), NOBODY, tables, null, PAGE_BYTES, true),
             deadline)) {
-      feed.forEach(
-          (item, table) -> {
-            if (!request.baselineOnly() || item.version() == null) {
-              sums.get(table).add(item.change().values());
-            }
-          });
+      feed.forEach((item, table) -> {
+        if (!request.baselineOnly() || item.version() == null) {
+          sums.get(table).add(item.change().values());
+        }
+      });
     }
     return sums.stream().map(Buckets.Sums::digest).toList();
   }

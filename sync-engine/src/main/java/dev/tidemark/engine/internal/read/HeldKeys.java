@@ -61,12 +61,11 @@ public final class HeldKeys {
               .ledgers()
               .peers()
               .all(tx.connection(), Peers.Role.SOURCE)
-              .forEach(
-                  (id, source) -> {
-                    if (source.hasSentSlice(ledger)) {
-                      parents.add(id);
-                    }
-                  });
+              .forEach((id, source) -> {
+                if (source.hasSentSlice(ledger)) {
+                  parents.add(id);
+                }
+              });
           List<List<Object>> held = new ArrayList<>();
           for (TableScan scan = new TableScan(table, rows, List.of(), Map.of(), PAGE_BYTES);
               scan.hasNext(); ) {

@@ -99,7 +99,7 @@ public final class JdbcFeed implements ChangeFeed {
         SliceSearch search =
             searches.computeIfAbsent(
                 since,
-                unused ->
+                _ ->
                     new SliceSearch(
                         snapshot.connection(), snapshot.schema(), request.scope(), past));
         slices.put(table, new SliceNews(table, search, request.receiver()));
@@ -166,7 +166,7 @@ public final class JdbcFeed implements ChangeFeed {
       }
       last = unsent.remove();
       bytes += last.bytes();
-      sections.get(sections.size() - 1).changes().add(last.change());
+      sections.getLast().changes().add(last.change());
     }
     if (steps.isEmpty()) {
       // The receiver may take a while yet, and has no more use for the snapshot.

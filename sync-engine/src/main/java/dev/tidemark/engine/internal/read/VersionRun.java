@@ -48,7 +48,7 @@ final class VersionRun implements Run {
     long storedTick = table.snapshot.storedTick(table.tracked);
     long after = afterTick;
     if (!position.isEmpty()) {
-      long slot = (Long) requireNonNull(position.get(0));
+      long slot = (Long) requireNonNull(position.getFirst());
       stored.add(table.tracked.versions().bySlot(position, slot));
       after = slot - RowVersion.slot(0, deleted);
     }

@@ -74,10 +74,9 @@ public record ColumnChoice(
   public static List<String> renamed(ColumnHistory table, ScopeTable listed) {
     return selected(listed)
         .filter(table::hasRenamed)
-        .map(
-            name ->
-                "Column %s of table %s may have been renamed. Give the scope its new name, or take it out."
-                    .formatted(name, table.table()))
+        .map(name ->
+            "Column %s of table %s may have been renamed. Give the scope its new name, or take it out."
+                .formatted(name, table.table()))
         .toList();
   }
 
@@ -110,6 +109,6 @@ public record ColumnChoice(
           "%s does not name exactly one column of table %s, which has %s."
               .formatted(name, table.name(), table.columnNames()));
     }
-    return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
+    return found.size() == 1 ? Optional.of(found.getFirst()) : Optional.empty();
   }
 }

@@ -43,15 +43,19 @@ final class RowFilter {
   }
 
   private Predicate<@Nullable Object[]> compile(Filter filter, boolean required) {
-    if (filter instanceof Filter.And both) {
-      return compile(both.left(), required).and(compile(both.right(), required));
-    } else if (filter instanceof Filter.Or either) {
-      return compile(either.left(), false).or(compile(either.right(), false));
-    } else if (filter instanceof Filter.NullTest nullTest) {
-      int position = table.filterColumns().indexOf(nullTest.column());
-      return values -> (values[position] == null) == nullTest.isNull();
-    }
-    Filter.Comparison comparison = (Filter.Comparison) filter;
+    return switch (filter) {
+      case Filter.And(Filter left, Filter right) ->
+          compile(left, required).and(compile(right, required));
+      case Filter.Or(Filter left, Filter right) -> compile(left, false).or(compile(right, false));
+      case Filter.NullTest test -> {
+        int position = table.filterColumns().indexOf(test.column());
+        yield values -> (values[position] == null) == test.isNull();
+      }
+      case Filter.Comparison comparison -> compare(comparison, required);
+    };
+  }
+
+  private Predicate<@Nullable Object[]> compare(Filter.Comparison comparison, boolean required) {
     Column column = table.schema().column(comparison.column());
     int position = table.filterColumns().indexOf(column.name());
     List<Object> operands = operands(comparison, column);

@@ -21,35 +21,37 @@ public final class SliceHash {
   public static long of(Collection<TableSlice> slices, Map<String, Object> parameters) {
     String text =
         slices.stream()
-            .map(
-                slice ->
-                    List.of(
-                            slice.table(),
-                            spell(slice.filter(), parameters),
-                            slice.parents(),
-                            slice.grants())
-                        .toString())
+            .map(slice ->
+                List.of(
+                        slice.table(),
+                        spell(slice.filter(), parameters),
+                        slice.parents(),
+                        slice.grants())
+                    .toString())
             .sorted()
             .collect(joining());
     return Hashes.of(text) | 1;
   }
 
   private static String spell(@Nullable Filter filter, Map<String, Object> parameters) {
-    if (filter instanceof Filter.And both) {
-      return "and" + List.of(spell(both.left(), parameters), spell(both.right(), parameters));
-    } else if (filter instanceof Filter.Or either) {
-      return "or" + List.of(spell(either.left(), parameters), spell(either.right(), parameters));
-    } else if (filter instanceof Filter.Comparison comparison) {
-      Object operand =
-          comparison.operand() instanceof Filter.Parameter parameter
-              ? parameters.getOrDefault(parameter.name(), parameter)
-              : comparison.operand();
-      Collection<?> values = operand instanceof Collection<?> many ? many : List.of(operand);
-      return spellValue(comparison.column())
-          + comparison.operator()
-          + values.stream().map(SliceHash::spellValue).sorted().toList();
-    }
-    return String.valueOf(filter);
+    return switch (filter) {
+      case Filter.And(Filter left, Filter right) ->
+          "and" + List.of(spell(left, parameters), spell(right, parameters));
+      case Filter.Or(Filter left, Filter right) ->
+          "or" + List.of(spell(left, parameters), spell(right, parameters));
+      case Filter.Comparison comparison -> {
+        Object operand =
+            comparison.operand() instanceof Filter.Parameter parameter
+                ? parameters.getOrDefault(parameter.name(), parameter)
+                : comparison.operand();
+        Collection<?> values = operand instanceof Collection<?> many ? many : List.of(operand);
+        yield spellValue(comparison.column())
+            + comparison.operator()
+            + values.stream().map(SliceHash::spellValue).sorted().toList();
+      }
+      case Filter.NullTest test -> test.toString();
+      case null -> "null";
+    };
   }
 
   private static String spellValue(Object value) {

@@ -57,7 +57,7 @@ public final class SliceRules {
     Set<String> columns = read.getOrDefault(table, Set.of());
     // A table that is only granted reads no column, but when its rows came and went still counts.
     return columns.isEmpty() && slices.containsKey(table)
-        ? Set.of(requireNonNull(tables.get(table)).primaryKey().get(0))
+        ? Set.of(requireNonNull(tables.get(table)).primaryKey().getFirst())
         : columns;
   }
 
@@ -98,7 +98,7 @@ public final class SliceRules {
   }
 
   private Set<String> reads(TableName table) {
-    return read.computeIfAbsent(table, unused -> new HashSet<>());
+    return read.computeIfAbsent(table, _ -> new HashSet<>());
   }
 
   private Optional<TableSchema> other(TableSchema table, String name) {
@@ -109,17 +109,16 @@ public final class SliceRules {
           "Table %s depends on %s, which does not name exactly one table of the scope. Add it, or mend the name."
               .formatted(table.name(), name));
     }
-    return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
+    return found.size() == 1 ? Optional.of(found.getFirst()) : Optional.empty();
   }
 
   /** Returns the one foreign key, with its columns in the order of the parent's primary key. */
   private Optional<KnownSchema.Reference> reference(TableSchema child, TableSchema parent) {
     List<ForeignKey> keys =
         child.foreignKeys().stream()
-            .filter(
-                key ->
-                    key.parent().equals(parent.name())
-                        && Set.copyOf(key.parentColumns()).equals(Set.copyOf(parent.primaryKey())))
+            .filter(key ->
+                key.parent().equals(parent.name())
+                    && Set.copyOf(key.parentColumns()).equals(Set.copyOf(parent.primaryKey())))
             .toList();
     if (keys.stream().map(ForeignKey::columns).distinct().count() != 1) {
       problems.add(
@@ -130,7 +129,7 @@ public final class SliceRules {
                   keys.isEmpty() ? "none" : keys.stream().map(ForeignKey::columns).toList()));
       return Optional.empty();
     }
-    ForeignKey key = keys.get(0);
+    ForeignKey key = keys.getFirst();
     List<String> columns =
         parent.primaryKey().stream()
             .map(column -> key.columns().get(key.parentColumns().indexOf(column)))
@@ -148,16 +147,13 @@ public final class SliceRules {
   }
 
   private Filter exact(TableSchema table, Filter filter) {
-    if (filter instanceof Filter.And both) {
-      return exact(table, both.left()).and(exact(table, both.right()));
-    } else if (filter instanceof Filter.Or either) {
-      return exact(table, either.left()).or(exact(table, either.right()));
-    } else if (filter instanceof Filter.NullTest test) {
-      return new Filter.NullTest(column(table, test.column()), test.isNull());
-    }
-    Filter.Comparison comparison = (Filter.Comparison) filter;
-    return new Filter.Comparison(
-        column(table, comparison.column()), comparison.operator(), comparison.operand());
+    return switch (filter) {
+      case Filter.And(Filter left, Filter right) -> exact(table, left).and(exact(table, right));
+      case Filter.Or(Filter left, Filter right) -> exact(table, left).or(exact(table, right));
+      case Filter.NullTest test -> new Filter.NullTest(column(table, test.column()), test.isNull());
+      case Filter.Comparison test ->
+          new Filter.Comparison(column(table, test.column()), test.operator(), test.operand());
+    };
   }
 
   private String column(TableSchema table, String name) {

@@ -71,10 +71,10 @@ public final class SliceSearch {
     TrackedTable table = slicer.table(name);
     Optional<RowFilter.Anchor> anchor = slicer.filter(name).anchor();
     if (!slice.parents().isEmpty()) {
-      KnownSchema.Reference parent = slice.parents().get(0);
+      KnownSchema.Reference parent = slice.parents().getFirst();
       return slicer.children(parent, keys(members(parent.key().parent())));
     } else if (!slice.grants().isEmpty()) {
-      return slicer.targets(slice.grants().get(0), members(slice.grants().get(0).child()));
+      return slicer.targets(slice.grants().getFirst(), members(slice.grants().getFirst().child()));
     } else if (anchor.isPresent()) {
       List<@Nullable Object[]> values =
           anchor.get().values().stream()
@@ -142,7 +142,7 @@ public final class SliceSearch {
     } else if (slice.parents().isEmpty()) {
       keys.addAll(possibleMembers(name));
     } else {
-      KnownSchema.Reference parent = slice.parents().get(0);
+      KnownSchema.Reference parent = slice.parents().getFirst();
       // A few parents too many cost less than asking each whether it is in.
       Set<RowKey> parents = new HashSet<>(possibleMembers(parent.key().parent()));
       parents.addAll(keys(moved(parent.key().parent())));

@@ -279,7 +279,7 @@ public final class Slicer {
   /** Returns the tags of the changes to rows that refer, or did refer, to these. */
   Set<Long> tags(KnownSchema.Reference reference, Collection<RowKey> parents) {
     TrackedTable child = table(reference.child());
-    String column = reference.key().columns().get(0);
+    String column = reference.key().columns().getFirst();
     return parents.stream()
         .map(key -> Trail.tag(child, column, requireNonNull(key.values()[0])))
         .collect(toSet());

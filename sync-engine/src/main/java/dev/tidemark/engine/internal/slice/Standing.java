@@ -67,8 +67,8 @@ public final class Standing {
 
   Proof proof() {
     // Nearly every row has not moved, and a slice may have many.
-    return states.size() == 1 && states.get(0).stay.candidates() == 1
-        ? states.get(0).proof
+    return states.size() == 1 && states.getFirst().stay.candidates() == 1
+        ? states.getFirst().proof
         : proof(state -> true);
   }
 

@@ -24,7 +24,7 @@ public record Chunk(int table, boolean deleted, int rows, int bytes, String chec
 
   static Chunk of(int table, List<Change> changes, byte[] content) {
     return new Chunk(
-        table, changes.get(0).deleted(), changes.size(), content.length, checksumOf(content));
+        table, changes.getFirst().deleted(), changes.size(), content.length, checksumOf(content));
   }
 
   String file() {

@@ -29,7 +29,8 @@ final class ChunkWriter {
 
   void add(int table, List<Change> changes) throws IOException {
     for (Change change : changes) {
-      if (!open.isEmpty() && (openTable != table || open.get(0).deleted() != change.deleted())) {
+      if (!open.isEmpty()
+          && (openTable != table || open.getFirst().deleted() != change.deleted())) {
         flush();
       }
       long bytes = Values.sizeOf(change.values().toArray());

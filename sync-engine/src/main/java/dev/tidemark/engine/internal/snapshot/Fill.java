@@ -49,10 +49,9 @@ public record Fill(
     Set<TableName> named = Set.copyOf(listed.values());
     List<TableSchema> selected =
         stored.tables().stream()
-            .filter(
-                table ->
-                    named.contains(table.name())
-                        || (scope.includesAllTables() && positions.containsKey(table.name())))
+            .filter(table ->
+                named.contains(table.name())
+                    || (scope.includesAllTables() && positions.containsKey(table.name())))
             .toList();
     List<String> problems = manifest.selection().problemsOf(Selection.of(scope, listed));
     for (ScopeTable table : scope.tables()) {
@@ -85,7 +84,7 @@ public record Fill(
       return Optional.of(alike);
     }
     List<TableSchema> found = finder.apply(name);
-    return found.size() == 1 ? Optional.of(found.get(0).name()) : Optional.empty();
+    return found.size() == 1 ? Optional.of(found.getFirst().name()) : Optional.empty();
   }
 
   static ScopeSchema restate(

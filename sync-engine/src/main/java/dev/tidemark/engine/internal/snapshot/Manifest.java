@@ -55,7 +55,7 @@ public record Manifest(
   }
 
   Segment base() {
-    return segments.get(0);
+    return segments.getFirst();
   }
 
   List<Segment> deltas() {

@@ -127,15 +127,14 @@ public final class Recording {
 
   private static boolean hasFilledColumns(Manifest kept, Map<TableName, TableState> states) {
     return kept.tables().stream()
-        .anyMatch(
-            table ->
-                !requireNonNull(states.get(table.columns().table()))
-                    .unsyncedColumns()
-                    .containsAll(table.unsyncedColumns()));
+        .anyMatch(table ->
+            !requireNonNull(states.get(table.columns().table()))
+                .unsyncedColumns()
+                .containsAll(table.unsyncedColumns()));
   }
 
   private static boolean outgrows(Manifest kept, long newRows) {
-    long limit = Math.min(MOST_DELTA_ROWS, Math.max(LEAST_DELTA_ROWS, kept.base().rows()));
+    long limit = Math.clamp(kept.base().rows(), LEAST_DELTA_ROWS, MOST_DELTA_ROWS);
     return kept.deltas().stream().mapToLong(Segment::rows).sum() + newRows > limit;
   }
 
@@ -175,7 +174,7 @@ public final class Recording {
         }
       }
     }
-    return writer.finish(kept.segments().get(kept.segments().size() - 1).tick());
+    return writer.finish(kept.segments().getLast().tick());
   }
 
   private SnapshotResult publish(

@@ -49,38 +49,33 @@ record Selection(String scope, Map<String, String> parameters, Map<String, Strin
     if (!scope.equals(wanted.scope)) {
       problems.add("The snapshot is of scope " + scope + "." + remedy);
     }
-    wanted.parameters.forEach(
-        (name, value) -> {
-          if (!value.equals(parameters.getOrDefault(name, value))) {
-            problems.add("The snapshot is for another value of parameter " + name + "." + remedy);
-          }
-        });
-    wanted.rules.forEach(
-        (subject, rule) -> {
-          if (!rule.equals(rules.get(subject))) {
-            problems.add("The snapshot selects other " + subject + "." + remedy);
-          }
-        });
+    wanted.parameters.forEach((name, value) -> {
+      if (!value.equals(parameters.getOrDefault(name, value))) {
+        problems.add("The snapshot is for another value of parameter " + name + "." + remedy);
+      }
+    });
+    wanted.rules.forEach((subject, rule) -> {
+      if (!rule.equals(rules.get(subject))) {
+        problems.add("The snapshot selects other " + subject + "." + remedy);
+      }
+    });
     return problems;
   }
 
   /** Spells a parameter as its value, and returns empty if it has none. */
   private static Optional<String> spell(@Nullable Filter filter, Scope scope) {
-    if (filter instanceof Filter.And both) {
-      return spell("and", both.left(), both.right(), scope);
-    } else if (filter instanceof Filter.Or either) {
-      return spell("or", either.left(), either.right(), scope);
-    } else if (filter instanceof Filter.Comparison test) {
-      return Optional.ofNullable(
-              test.operand() instanceof Filter.Parameter parameter
-                  ? scope.parameters().get(parameter.name())
-                  : test.operand())
-          .map(value -> Names.inAnyCase(test.column()) + test.operator() + spellValue(value));
-    }
-    return Optional.of(
-        filter instanceof Filter.NullTest test
-            ? Names.inAnyCase(test.column()) + test.isNull()
-            : "");
+    return switch (filter) {
+      case Filter.And(Filter left, Filter right) -> spell("and", left, right, scope);
+      case Filter.Or(Filter left, Filter right) -> spell("or", left, right, scope);
+      case Filter.Comparison test ->
+          Optional.ofNullable(
+                  test.operand() instanceof Filter.Parameter parameter
+                      ? scope.parameters().get(parameter.name())
+                      : test.operand())
+              .map(value -> Names.inAnyCase(test.column()) + test.operator() + spellValue(value));
+      case Filter.NullTest test -> Optional.of(Names.inAnyCase(test.column()) + test.isNull());
+      case null -> Optional.of("");
+    };
   }
 
   private static Optional<String> spell(String word, Filter left, Filter right, Scope scope) {
@@ -96,9 +91,8 @@ record Selection(String scope, Map<String, String> parameters, Map<String, Strin
   private static String spellValue(Object value) {
     Collection<?> values = value instanceof Collection<?> many ? many : List.of(value);
     return values.stream()
-        .map(
-            each ->
-                each instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : each.toString())
+        .map(each ->
+            each instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : each.toString())
         .sorted()
         .map(text -> text.length() + ":" + text)
         .collect(joining());

@@ -25,12 +25,11 @@ public record SnapshotFiles(SnapshotSource source, @Nullable Downloads downloads
 
   public Manifest manifest() {
     return findManifest()
-        .orElseThrow(
-            () ->
-                new StoreException(
-                    "No snapshot is there: it has no manifest. Write one, or mend the location.",
-                    null,
-                    false));
+        .orElseThrow(() ->
+            new StoreException(
+                "No snapshot is there: it has no manifest. Write one, or mend the location.",
+                null,
+                false));
   }
 
   Optional<Manifest> findManifest() {

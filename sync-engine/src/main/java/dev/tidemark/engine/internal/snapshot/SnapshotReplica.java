@@ -82,11 +82,10 @@ public final class SnapshotReplica implements Replica {
     return fill.manifest().tables().stream()
             .anyMatch(each -> each.header().forgottenTick() > filledAt)
         && held.tables().values().stream()
-            .anyMatch(
-                table ->
-                    table.load() == TableState.Load.SYNCED
-                        || table.baselineShared()
-                        || table.changedTick() > table.baselineTick());
+            .anyMatch(table ->
+                table.load() == TableState.Load.SYNCED
+                    || table.baselineShared()
+                    || table.changedTick() > table.baselineTick());
   }
 
   // It claims no baseline tick, which spares the member hashing rows that nobody would compare.

@@ -75,7 +75,7 @@ public final class Spool {
     for (Parcel.Piece piece : parcel.pieces()) {
       Batch.Section rows = read(piece.id(), allowance);
       if (piece.continues() && !sections.isEmpty()) {
-        sections.get(sections.size() - 1).changes().addAll(rows.changes());
+        sections.getLast().changes().addAll(rows.changes());
       } else {
         sections.add(rows);
       }
@@ -88,10 +88,9 @@ public final class Spool {
     byte[] frame =
         Optional.ofNullable(unsaved.get(id))
             .or(() -> shelf.get(name, id))
-            .orElseThrow(
-                () ->
-                    new SyncBusyException(
-                        "Another sync or a cleanup has removed staged batches. Try again.", null));
+            .orElseThrow(() ->
+                new SyncBusyException(
+                    "Another sync or a cleanup has removed staged batches. Try again.", null));
     return Wire.unpack(Batch.Section.class, frame, allowance);
   }
 

@@ -100,11 +100,9 @@ public record ColumnHistory(TableName table, List<Entry> present, List<String> g
   /** Returns the columns that may once have had any of these names. */
   List<String> successorsOf(List<String> names) {
     return present.stream()
-        .filter(
-            column ->
-                names.stream()
-                    .anyMatch(
-                        name -> !Names.matching(name, column.formerly(), each -> each).isEmpty()))
+        .filter(column ->
+            names.stream()
+                .anyMatch(name -> !Names.matching(name, column.formerly(), each -> each).isEmpty()))
         .map(Entry::name)
         .toList();
   }
@@ -113,11 +111,9 @@ public record ColumnHistory(TableName table, List<Entry> present, List<String> g
   CaptureNeeds underPresentNames(CaptureNeeds needs) {
     Set<Integer> ignored = new HashSet<>(needs.ignored());
     present.stream()
-        .filter(
-            column ->
-                column.formerly().stream()
-                    .anyMatch(
-                        name -> needs.ignored().contains(Hashes.id(name)) && gone.contains(name)))
+        .filter(column ->
+            column.formerly().stream()
+                .anyMatch(name -> needs.ignored().contains(Hashes.id(name)) && gone.contains(name)))
         .forEach(column -> ignored.add(Hashes.id(column.name())));
     Set<Integer> excluded =
         present.stream()
@@ -131,16 +127,14 @@ public record ColumnHistory(TableName table, List<Entry> present, List<String> g
   public String text() {
     Stream<List<String>> columns =
         present.stream()
-            .map(
-                column ->
-                    Stream.concat(
-                            Stream.of(column.name(), column.kind().name(), column.renamedFrom()),
-                            column.formerly().stream().sorted())
-                        .toList());
+            .map(column ->
+                Stream.concat(
+                        Stream.of(column.name(), column.kind().name(), column.renamedFrom()),
+                        column.formerly().stream().sorted())
+                    .toList());
     return Stream.concat(Stream.of(List.of(table.schema(), table.name()), gone), columns)
-        .map(
-            words ->
-                words.stream().map(word -> URLEncoder.encode(word, UTF_8) + ",").collect(joining()))
+        .map(words ->
+            words.stream().map(word -> URLEncoder.encode(word, UTF_8) + ",").collect(joining()))
         .collect(joining("/"));
   }
 
@@ -149,13 +143,12 @@ public record ColumnHistory(TableName table, List<Entry> present, List<String> g
     List<Entry> present =
         parts.stream()
             .skip(2)
-            .map(
-                words ->
-                    new Entry(
-                        words.get(0),
-                        ValueKind.valueOf(words.get(1)),
-                        words.get(2),
-                        Set.copyOf(words.subList(3, words.size()))))
+            .map(words ->
+                new Entry(
+                    words.get(0),
+                    ValueKind.valueOf(words.get(1)),
+                    words.get(2),
+                    Set.copyOf(words.subList(3, words.size()))))
             .toList();
     return new ColumnHistory(
         new TableName(parts.get(0).get(0), parts.get(0).get(1)), present, parts.get(1));

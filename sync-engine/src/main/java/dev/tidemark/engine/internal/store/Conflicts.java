@@ -70,7 +70,7 @@ public final class Conflicts {
     List<Entry> page = list(tx.connection(), 0, PAGE_ROWS);
     while (!page.isEmpty()) {
       remove(tx, page.stream().filter(unwanted).toList());
-      page = list(tx.connection(), page.get(page.size() - 1).conflict().id(), PAGE_ROWS);
+      page = list(tx.connection(), page.getLast().conflict().id(), PAGE_ROWS);
     }
   }
 

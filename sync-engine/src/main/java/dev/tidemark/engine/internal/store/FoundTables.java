@@ -37,8 +37,8 @@ record FoundTables(Map<TableSchema, ScopeTable> options, Map<String, TableName> 
     for (ScopeTable wanted : scope.tables()) {
       List<TableSchema> matches = finder.apply(wanted.name());
       if (matches.size() == 1) {
-        found.put(matches.get(0), wanted);
-        listed.put(wanted.name(), matches.get(0).name());
+        found.put(matches.getFirst(), wanted);
+        listed.put(wanted.name(), matches.getFirst().name());
       } else if (matches.size() > 1) {
         problems.add(
             "The name %s is ambiguous. Spell it as one of %s."
@@ -74,16 +74,13 @@ record FoundTables(Map<TableSchema, ScopeTable> options, Map<String, TableName> 
                 .toList();
         known.hostTables().stream()
             .filter(table -> !listed.containsValue(table.name()) && !isForMigrations(table))
-            .filter(
-                table ->
-                    !known.wasCaptured(known.idOf(table.name()))
-                        || table.columnNames().equals(columns))
+            .filter(table ->
+                !known.wasCaptured(known.idOf(table.name())) || table.columnNames().equals(columns))
             .findFirst()
-            .ifPresent(
-                table ->
-                    problems.add(
-                        "Table %s, which has rules in the scope, is gone, and may have been renamed to %s. Give the rules to that table, or take them out of the scope."
-                            .formatted(dropped, table.name())));
+            .ifPresent(table ->
+                problems.add(
+                    "Table %s, which has rules in the scope, is gone, and may have been renamed to %s. Give the rules to that table, or take them out of the scope."
+                        .formatted(dropped, table.name())));
       }
     }
     return problems;

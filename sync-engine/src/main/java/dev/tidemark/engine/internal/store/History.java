@@ -110,7 +110,7 @@ public final class History {
     while (low < high) {
       long middle = (low + high + 1) >>> 1;
       List<@Nullable Object[]> from = pager(middle - 1).next(connection, 1);
-      if (Rows.number(from.get(0), 0) > middle || Rows.number(from.get(0), 1) < stamp) {
+      if (Rows.number(from.getFirst(), 0) > middle || Rows.number(from.getFirst(), 1) < stamp) {
         low = middle;
       } else {
         high = middle - 1;

@@ -37,7 +37,7 @@ public final class JdbcShelf implements Shelf {
         "read the shelf",
         connection ->
             Optional.ofNullable(
-                    Rows.find(connection, whole, Rows.of(hash(name), part), false).get(0))
+                    Rows.find(connection, whole, Rows.of(hash(name), part), false).getFirst())
                 .map(row -> Rows.bytes(row, 3)));
   }
 
@@ -99,17 +99,16 @@ public final class JdbcShelf implements Shelf {
   private void remove(Pager parts, Predicate<@Nullable Object[]> unwanted) {
     try {
       while (!parts.isDone()) {
-        database.unlocked(
-            connection ->
-                Rows.write(
-                    connection,
-                    labels,
-                    parts.next(connection, PAGE_ROWS).stream()
-                        .filter(unwanted)
-                        .map(labels.key()::pick)
-                        .toList(),
-                    List.of(),
-                    List.of()));
+        database.unlocked(connection ->
+            Rows.write(
+                connection,
+                labels,
+                parts.next(connection, PAGE_ROWS).stream()
+                    .filter(unwanted)
+                    .map(labels.key()::pick)
+                    .toList(),
+                List.of(),
+                List.of()));
       }
     } catch (SQLException e) {
       throw database.failure("clear the shelf", e);

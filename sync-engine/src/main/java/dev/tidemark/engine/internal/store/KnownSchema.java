@@ -82,9 +82,8 @@ public final class KnownSchema {
 
   private boolean hasSameTriggerNeeds() {
     return tables.values().stream()
-        .allMatch(
-            table ->
-                table.captureRevision().equals(dialect.ddl().captureRevision(table.capture())));
+        .allMatch(table ->
+            table.captureRevision().equals(dialect.ddl().captureRevision(table.capture())));
   }
 
   private static Map<Integer, Captured> readCaptures(Dialect dialect, Connection connection)
@@ -152,7 +151,7 @@ public final class KnownSchema {
     Captured captured = captures.get(idOf(name));
     return tables.computeIfAbsent(
         name,
-        unused ->
+        _ ->
             new TrackedTable(
                 dialect,
                 table,
@@ -207,8 +206,7 @@ public final class KnownSchema {
 
   public ScopeView view(Scope scope) {
     return scopes.get(
-        List.of(scope.includesAllTables(), scope.tables()),
-        unused -> ScopeView.resolve(this, scope));
+        List.of(scope.includesAllTables(), scope.tables()), _ -> ScopeView.resolve(this, scope));
   }
 
   /** Returns the names that a table's columns have had, up to its present ones. */

@@ -120,7 +120,7 @@ public final class Ledgers {
               return Optional.of(ledger);
             },
             knownRevision);
-    return rows.isEmpty() ? Optional.empty() : rows.get(0);
+    return rows.isEmpty() ? Optional.empty() : rows.getFirst();
   }
 
   private static void checkFormat(int format) {
@@ -146,7 +146,7 @@ public final class Ledgers {
   private String sql(String template) {
     return statements.computeIfAbsent(
         template,
-        unused -> {
+        _ -> {
           TableSchema replica = tables.replica();
           Stream<QueryPart> columns = replica.columnNames().stream().map(DSL::name);
           Stream<QueryPart> table = Stream.of(dialect.syntax().name(replica.name()));

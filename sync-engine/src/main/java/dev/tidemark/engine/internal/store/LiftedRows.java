@@ -33,7 +33,7 @@ public final class LiftedRows {
 
   public List<String> columns(Connection connection, int tableId) throws SQLException {
     @Nullable Object[] row =
-        Rows.find(connection, lifted, Rows.of((long) tableId, COLUMNS), false).get(0);
+        Rows.find(connection, lifted, Rows.of((long) tableId, COLUMNS), false).getFirst();
     return Stream.of(decode(requireNonNull(row))).map(String::valueOf).toList();
   }
 

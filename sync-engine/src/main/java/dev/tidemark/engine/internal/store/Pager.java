@@ -44,7 +44,7 @@ public final class Pager {
       List<@Nullable Object[]> page =
           table.range(connection, new IndexRange(index, position, end), maxRows, maxBytes);
       if (page.size() == maxRows || isCutShort(page, maxBytes)) {
-        position = Arrays.asList(table.layout(index).pick(page.get(page.size() - 1)));
+        position = Arrays.asList(table.layout(index).pick(page.getLast()));
       } else if (position.size() > 1) {
         position = position.subList(0, position.size() - 1);
       } else {

@@ -20,7 +20,7 @@ public final class Peers {
 
   public Peer read(Connection connection, Role role, ReplicaId id) throws SQLException {
     @Nullable Object[] row =
-        Rows.find(connection, table, Rows.of(role.code, id.value()), false).get(0);
+        Rows.find(connection, table, Rows.of(role.code, id.value()), false).getFirst();
     return row == null ? new Peer() : Peer.decode(Rows.bytes(row, 2));
   }
 

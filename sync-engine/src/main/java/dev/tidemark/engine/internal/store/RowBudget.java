@@ -50,7 +50,7 @@ public final class RowBudget {
               budget.spend(row);
               rows.set(probe, row);
             });
-        return rows;
+        return Collections.unmodifiableList(rows);
       } catch (Exceeded e) {
         count = e.fitting;
       }

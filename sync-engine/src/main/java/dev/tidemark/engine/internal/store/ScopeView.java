@@ -46,42 +46,40 @@ public record ScopeView(
     Map<TableName, List<String>> droppedColumns = new HashMap<>();
     found
         .options()
-        .forEach(
-            (table, wanted) -> {
-              ColumnHistory history = known.history(table);
-              List<String> renamed = history.successorsOf(wanted.columns().excluded());
-              List<String> gone = Stream.concat(history.gone().stream(), renamed.stream()).toList();
-              if (!gone.isEmpty()) {
-                droppedColumns.put(table.name(), gone);
-              }
-              unknownExclusions.put(table.name(), ColumnChoice.unknown(history, wanted));
-              problems.addAll(ColumnChoice.renamed(history, wanted));
-              rules.put(table.name(), wanted.rows());
-              columns.put(
-                  table.name(),
-                  ColumnChoice.of(
-                      table, wanted.excludeColumns(renamed.toArray(String[]::new)), problems));
-            });
+        .forEach((table, wanted) -> {
+          ColumnHistory history = known.history(table);
+          List<String> renamed = history.successorsOf(wanted.columns().excluded());
+          List<String> gone = Stream.concat(history.gone().stream(), renamed.stream()).toList();
+          if (!gone.isEmpty()) {
+            droppedColumns.put(table.name(), gone);
+          }
+          unknownExclusions.put(table.name(), ColumnChoice.unknown(history, wanted));
+          problems.addAll(ColumnChoice.renamed(history, wanted));
+          rules.put(table.name(), wanted.rows());
+          columns.put(
+              table.name(),
+              ColumnChoice.of(
+                  table, wanted.excludeColumns(renamed.toArray(String[]::new)), problems));
+        });
     SliceRules slices = new SliceRules(known, found.options().keySet(), rules, problems);
     List<TableSchema> schemas = columns.values().stream().map(ColumnChoice::table).toList();
     problems.addAll(TableRules.problems(known.dialect(), schemas));
     List<TrackedTable> tables = new ArrayList<>();
     Map<TableName, Share> shares = new HashMap<>();
-    columns.forEach(
-        (name, choice) -> {
-          TableSlice slice = slices.slices().get(name);
-          if (slice != null && !slice.selectsAll()) {
-            shares.put(name, Share.FEWER_ROWS);
-          } else if (!choice.excluded().isEmpty()) {
-            shares.put(name, Share.FEWER_COLUMNS);
-          }
-          if (!choice.table().primaryKey().isEmpty()) {
-            tables.add(
-                known.table(
-                    name,
-                    CaptureNeeds.of(slices.columnsRead(name), choice.excluded(), choice.merged())));
-          }
-        });
+    columns.forEach((name, choice) -> {
+      TableSlice slice = slices.slices().get(name);
+      if (slice != null && !slice.selectsAll()) {
+        shares.put(name, Share.FEWER_ROWS);
+      } else if (!choice.excluded().isEmpty()) {
+        shares.put(name, Share.FEWER_COLUMNS);
+      }
+      if (!choice.table().primaryKey().isEmpty()) {
+        tables.add(
+            known.table(
+                name,
+                CaptureNeeds.of(slices.columnsRead(name), choice.excluded(), choice.merged())));
+      }
+    });
     long revision = ThreadLocalRandom.current().nextLong();
     ScopeSchema schema =
         new ScopeSchema(

@@ -57,11 +57,10 @@ public final class TableRules {
     List<TableSchema> strict = tables.stream().map(TableRules::withNotNullKeysOnly).toList();
     return TableOrder.groups(strict, table -> table).stream()
         .filter(group -> group.size() > 1)
-        .map(
-            cycle ->
-                ("Tables %s form a cycle of NOT NULL foreign keys, which %s cannot defer, so none of"
-                        + " their rows could go in first. Make one of those columns nullable.")
-                    .formatted(cycle.stream().map(TableSchema::name).toList(), dialect.product()))
+        .map(cycle ->
+            ("Tables %s form a cycle of NOT NULL foreign keys, which %s cannot defer, so none of"
+                    + " their rows could go in first. Make one of those columns nullable.")
+                .formatted(cycle.stream().map(TableSchema::name).toList(), dialect.product()))
         .toList();
   }
 

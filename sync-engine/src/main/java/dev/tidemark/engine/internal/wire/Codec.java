@@ -47,7 +47,7 @@ record Codec(
     return of(
         Object.class,
         (out, value) -> {
-          Map<Object, Integer> seen = out.seen.computeIfAbsent(type, unused -> new HashMap<>());
+          Map<Object, Integer> seen = out.seen.computeIfAbsent(type, _ -> new HashMap<>());
           Integer number = seen.putIfAbsent(value, seen.size() + 1);
           out.bytes.count(number == null ? 0 : number);
           if (number == null) {
@@ -55,7 +55,7 @@ record Codec(
           }
         },
         in -> {
-          List<Object> seen = in.seen.computeIfAbsent(type, unused -> new ArrayList<>());
+          List<Object> seen = in.seen.computeIfAbsent(type, _ -> new ArrayList<>());
           int number = in.bytes.integer();
           if (number == 0) {
             seen.add(requireNonNull(read(in)));

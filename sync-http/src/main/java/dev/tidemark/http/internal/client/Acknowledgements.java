@@ -29,12 +29,11 @@ final class Acknowledgements {
   void add(Request.Acknowledgement note, Runnable sendAlone) {
     unheard.add(note);
     unsent.set(true);
-    SOON.execute(
-        () -> {
-          if (unsent.get()) {
-            sendAlone.run();
-          }
-        });
+    SOON.execute(() -> {
+      if (unsent.get()) {
+        sendAlone.run();
+      }
+    });
   }
 
   /** Returns those for a request to carry: all that the endpoint may not have dealt with yet. */

@@ -116,7 +116,7 @@ final class Inflow extends InputStream implements HttpResponse.BodySubscriber<Bo
   @Override
   public void close() {
     if (!isWhole()) {
-      CompletableFuture<?> unused = subscription.thenAccept(Flow.Subscription::cancel);
+      CompletableFuture<?> _ = subscription.thenAccept(Flow.Subscription::cancel);
     }
   }
 

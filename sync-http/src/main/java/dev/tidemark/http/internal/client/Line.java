@@ -45,12 +45,10 @@ public record Line(
     Iterable<byte[]> parts =
         () ->
             IntStream.iterate(0, from -> from < body.length, from -> from + PART_BYTES)
-                .mapToObj(
-                    from -> {
-                      inflow.moved();
-                      return Arrays.copyOfRange(
-                          body, from, Math.min(body.length, from + PART_BYTES));
-                    })
+                .mapToObj(from -> {
+                  inflow.moved();
+                  return Arrays.copyOfRange(body, from, Math.min(body.length, from + PART_BYTES));
+                })
                 .iterator();
     HttpRequest.Builder request =
         HttpRequest.newBuilder(uri)
@@ -58,7 +56,7 @@ public record Line(
             .POST(BodyPublishers.fromPublisher(BodyPublishers.ofByteArrays(parts), body.length));
     headers.get().forEach((name, value) -> setHeader(request, name, value));
     CompletableFuture<?> exchange = client.sendAsync(request.build(), inflow::begin);
-    CompletableFuture<?> unused =
+    CompletableFuture<?> _ =
         exchange.whenComplete(
             (response, failure) -> Optional.ofNullable(failure).ifPresent(inflow::onError));
     return exchange;
@@ -129,10 +127,8 @@ public record Line(
     return head.headers()
         .firstValue("Retry-After")
         .filter(value -> value.matches("\\d{1,9}"))
-        .map(
-            value ->
-                Duration.ofSeconds(
-                    Math.min(Long.parseLong(value), LONGEST_RETRY_AFTER.toSeconds())))
+        .map(value ->
+            Duration.ofSeconds(Math.min(Long.parseLong(value), LONGEST_RETRY_AFTER.toSeconds())))
         .orElse(otherwise);
   }
 }

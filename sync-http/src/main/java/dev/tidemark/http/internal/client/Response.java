@@ -68,30 +68,29 @@ final class Response implements AutoCloseable {
   }
 
   byte[] nextFrame() {
-    return reading(
-        () -> {
-          int tag = inflow.read();
-          while (tag == Format.PULSE) {
-            tag = inflow.read();
-          }
-          if (tag < 0) {
-            throw new EOFException("the answer is cut short");
-          } else if (tag > Format.FAILURE) {
-            throw new DamagedDataException("it has a part of no known kind", null);
-          }
-          byte[] frame = Frames.read(inflow, Allowance.ofHeap());
-          if (tag == Format.FAILURE) {
-            throw Wire.unpack(Failure.class, frame, Allowance.ofHeap())
-                .toException(scope, Line.retryAfter(requireNonNull(head), Failure.RETRY_AFTER));
-          }
-          return frame;
-        });
+    return reading(() -> {
+      int tag = inflow.read();
+      while (tag == Format.PULSE) {
+        tag = inflow.read();
+      }
+      if (tag < 0) {
+        throw new EOFException("the answer is cut short");
+      } else if (tag > Format.FAILURE) {
+        throw new DamagedDataException("it has a part of no known kind", null);
+      }
+      byte[] frame = Frames.read(inflow, Allowance.ofHeap());
+      if (tag == Format.FAILURE) {
+        throw Wire.unpack(Failure.class, frame, Allowance.ofHeap())
+            .toException(scope, Line.retryAfter(requireNonNull(head), Failure.RETRY_AFTER));
+      }
+      return frame;
+    });
   }
 
   /** Reads to the end, so that the connection can be used again. */
   void end() {
     try {
-      int unused = inflow.read();
+      var _ = inflow.read();
     } catch (IOException e) {
       // The answer is whole, and only the connection is lost.
     } finally {

@@ -158,9 +158,8 @@ final class Session {
     try {
       acknowledgements
           .anyScope()
-          .ifPresent(
-              scope ->
-                  send(scope, Map.of(), new Call.Note(), List.of(), brief).only(Answer.Done.class));
+          .ifPresent(scope ->
+              send(scope, Map.of(), new Call.Note(), List.of(), brief).only(Answer.Done.class));
     } catch (SyncException e) {
       LOG.debug("An acknowledgement was lost, by {}", e.getClass().getSimpleName());
     }

@@ -83,14 +83,13 @@ final class Upload {
             request.receiver(),
             request.side(),
             request.tables().stream()
-                .map(
-                    table ->
-                        new Call.Apply.Target(
-                            table.selection(),
-                            table.sourceColumns(),
-                            table.share(),
-                            table.baselineTick(),
-                            table.listsInserts()))
+                .map(table ->
+                    new Call.Apply.Target(
+                        table.selection(),
+                        table.sourceColumns(),
+                        table.share(),
+                        table.baselineTick(),
+                        table.listsInserts()))
                 .toList(),
             request.mode(),
             request.failureLimit(),

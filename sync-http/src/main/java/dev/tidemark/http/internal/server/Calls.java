@@ -21,25 +21,21 @@ final class Calls {
   private Calls() {}
 
   static Record answer(Visit visit, Call call) {
-    if (call instanceof Call.Greet greet) {
-      return Greetings.greet(visit, greet);
-    } else if (call instanceof Call.Apply apply) {
-      return new Upload(visit, apply).apply();
-    } else if (call instanceof Call.Stage stage) {
-      new Stage(visit, stage.source()).add(stage.pieces());
-    } else if (call instanceof Call.ListStaged list) {
-      return new Answer.Pieces(new Stage(visit, list.source()).spool().saved());
-    } else if (call instanceof Call.Confirm confirm) {
-      Optional.ofNullable(confirm.peer()).ifPresent(visit::requireOwn);
-      return new Answer.Flag(Greetings.confirm(visit, confirm.remembered(), confirm.peer()));
-    } else if (call instanceof Call.Hash hash) {
-      return new Answer.Digests(digest(visit, hash));
-    } else if (call instanceof Call.Reserve reserve) {
-      return new Answer.Range(reserve(visit, reserve).orElse(null));
-    } else if (call instanceof Call.OnMember command) {
-      return obey(visit, command);
-    }
-    return new Answer.Done();
+    return switch (call) {
+      case Call.Greet greet -> Greetings.greet(visit, greet);
+      case Call.Apply apply -> new Upload(visit, apply).apply();
+      case Call.Stage stage -> done(() -> new Stage(visit, stage.source()).add(stage.pieces()));
+      case Call.ListStaged list ->
+          new Answer.Pieces(new Stage(visit, list.source()).spool().saved());
+      case Call.Confirm confirm -> {
+        Optional.ofNullable(confirm.peer()).ifPresent(visit::requireOwn);
+        yield new Answer.Flag(Greetings.confirm(visit, confirm.remembered(), confirm.peer()));
+      }
+      case Call.Hash hash -> new Answer.Digests(digest(visit, hash));
+      case Call.Reserve reserve -> new Answer.Range(reserve(visit, reserve).orElse(null));
+      case Call.OnMember command -> obey(visit, command);
+      case Call.Note _, Call.Await _, Call.Read _, Call.Fetch _ -> new Answer.Done();
+    };
   }
 
   private static List<Digest> digest(Visit visit, Call.Hash call) {
@@ -72,7 +68,7 @@ final class Calls {
     visit.require(SyncDirection.UPLOAD, table);
     long count = call.count();
     if (!visit.isTrusted()) {
-      int bits = table.schema().keyColumns().get(0).type().size();
+      int bits = table.schema().keyColumns().getFirst().type().size();
       long keys = bits == 0 || bits >= Long.SIZE ? Long.MAX_VALUE : 1L << (bits - 1);
       String name = "keys/" + call.table() + "\0" + visit.caller().name();
       count = new Quota(visit.hub().shelf(), name, false).take(count, keys / CALLERS_SHARE_OF_KEYS);
@@ -89,19 +85,20 @@ final class Calls {
               + " to the orchestrator as the remote side.");
     }
     Replica member = visit.replica();
-    if (call instanceof Call.Check check) {
-      return new Answer.Problems(member.check(visit.scope(), check.missing()));
-    } else if (call instanceof Call.ListKeys list) {
-      return new Answer.Keys(member.heldKeys(list.table(), list.parent(), visit.reply()));
-    } else if (call instanceof Call.WantKeys want) {
-      return new Answer.Count(member.keysWanted(want.table()));
-    } else if (call instanceof Call.Prepare prepare) {
-      member.prepare(visit.scope(), prepare.missing(), visit.reply());
-    } else if (call instanceof Call.UseKeys use) {
-      member.useKeys(use.table(), use.range(), visit.reply());
-    } else {
-      member.renewIdentity(visit.reply());
-    }
+    return switch (call) {
+      case Call.Check check -> new Answer.Problems(member.check(visit.scope(), check.missing()));
+      case Call.ListKeys list ->
+          new Answer.Keys(member.heldKeys(list.table(), list.parent(), visit.reply()));
+      case Call.WantKeys want -> new Answer.Count(member.keysWanted(want.table()));
+      case Call.Prepare prepare ->
+          done(() -> member.prepare(visit.scope(), prepare.missing(), visit.reply()));
+      case Call.UseKeys use -> done(() -> member.useKeys(use.table(), use.range(), visit.reply()));
+      case Call.Renew _ -> done(() -> member.renewIdentity(visit.reply()));
+    };
+  }
+
+  private static Record done(Runnable work) {
+    work.run();
     return new Answer.Done();
   }
 }

@@ -59,7 +59,7 @@ final class Download {
         call.receiver(),
         call.tables(),
         call.resumePoint(),
-        Math.max(1, Math.min(call.batchBytes(), LARGEST_BATCH)),
+        Math.clamp(call.batchBytes(), 1, LARGEST_BATCH),
         call.wholeRows());
   }
 

@@ -30,23 +30,21 @@ public final class Failures {
   static Failure describe(
       RuntimeException failure, boolean hearsOfRows, Consumer<RuntimeException> host) {
     String text = String.valueOf(failure.getMessage());
-    if (failure instanceof Refusal refusal) {
-      return Failure.of(refusal.kind(), text);
-    } else if (failure instanceof DamagedDataException) {
-      return Failure.of(Kind.MALFORMED, text);
-    } else if (failure instanceof ScopeException scope) {
-      return new Failure(Kind.SCOPE, scope.problems());
-    } else if (failure instanceof SyncBusyException busy) {
-      return Failure.of(busy.isTransient() ? Kind.BUSY : Kind.LOCKED, text);
-    } else if (failure instanceof InvalidSettingException) {
-      return Failure.of(Kind.SETTING, text);
-    } else if (failure instanceof ValueNeededException) {
-      return Failure.of(Kind.VALUE_NEEDED, text);
-    } else if (failure instanceof IdentityTakenException) {
-      return Failure.of(Kind.IDENTITY_TAKEN, text);
-    } else if (failure instanceof TooManyFailuresException && hearsOfRows) {
-      return Failure.of(Kind.TOO_MANY_FAILURES, text);
-    }
+    return switch (failure) {
+      case Refusal refusal -> Failure.of(refusal.kind(), text);
+      case DamagedDataException _ -> Failure.of(Kind.MALFORMED, text);
+      case ScopeException scope -> new Failure(Kind.SCOPE, scope.problems());
+      case SyncBusyException busy -> Failure.of(busy.isTransient() ? Kind.BUSY : Kind.LOCKED, text);
+      case InvalidSettingException _ -> Failure.of(Kind.SETTING, text);
+      case ValueNeededException _ -> Failure.of(Kind.VALUE_NEEDED, text);
+      case IdentityTakenException _ -> Failure.of(Kind.IDENTITY_TAKEN, text);
+      case TooManyFailuresException _ when hearsOfRows -> Failure.of(Kind.TOO_MANY_FAILURES, text);
+      default -> withoutItsCause(failure, text, host);
+    };
+  }
+
+  private static Failure withoutItsCause(
+      RuntimeException failure, String text, Consumer<RuntimeException> host) {
     host.accept(failure);
     String remedy = " The endpoint's host has been told the cause.";
     if (failure instanceof TooManyFailuresException) {

@@ -73,10 +73,9 @@ public final class Hub {
   Shelf shelf() {
     return replica
         .shelf()
-        .orElseThrow(
-            () ->
-                new InvalidSettingException(
-                    "An endpoint needs a provider that has a shelf, as those of databases do."));
+        .orElseThrow(() ->
+            new InvalidSettingException(
+                "An endpoint needs a provider that has a shelf, as those of databases do."));
   }
 
   public Settings settings() {

@@ -75,11 +75,10 @@ public final class JdkExchange implements Exchange {
   public OutputStream respond(int status, Map<String, String> headers, long length)
       throws IOException {
     headers.forEach(exchange.getResponseHeaders()::set);
-    guard.waitFor(
-        () -> {
-          exchange.sendResponseHeaders(status, length == STREAMED ? 0 : length);
-          return 0;
-        });
+    guard.waitFor(() -> {
+      exchange.sendResponseHeaders(status, length == STREAMED ? 0 : length);
+      return 0;
+    });
     return guard.guarding(exchange.getResponseBody());
   }
 
@@ -87,7 +86,7 @@ public final class JdkExchange implements Exchange {
   public void respondAfter(CompletableFuture<?> event, Runnable response) {
     deferred = true;
     awaited.put(this, event);
-    CompletableFuture<?> unused =
+    CompletableFuture<?> _ =
         event.whenCompleteAsync(
             (result, failure) -> {
               awaited.remove(this);

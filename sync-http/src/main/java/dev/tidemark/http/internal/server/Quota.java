@@ -11,7 +11,7 @@ record Quota(Shelf shelf, String name, boolean expires) {
   long take(long wanted, long limit) {
     while (true) {
       List<Long> steps = shelf.parts(name);
-      long last = steps.isEmpty() ? 0 : steps.get(steps.size() - 1);
+      long last = steps.isEmpty() ? 0 : steps.getLast();
       long used = shelf.get(name, last).map(total -> ByteBuffer.wrap(total).getLong()).orElse(0L);
       long taken = Math.max(0, Math.min(wanted, limit - used));
       byte[] total = ByteBuffer.allocate(Long.BYTES).putLong(used + taken).array();

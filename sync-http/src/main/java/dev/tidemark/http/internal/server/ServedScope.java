@@ -99,7 +99,7 @@ public final class ServedScope {
       if (caller.parameters().containsKey(name)) {
         values.put(name, caller.parameters().get(name));
       } else if (chosen != null) {
-        values.put(name, chosen.size() == 1 ? chosen.get(0) : chosen);
+        values.put(name, chosen.size() == 1 ? chosen.getFirst() : chosen);
       } else if (!values.containsKey(name)) {
         String remedy =
             mayChoose
@@ -163,12 +163,10 @@ public final class ServedScope {
         replica
             .identity()
             .flatMap(provisioned -> Publication.latest(hub.shelf(), declared))
-            .orElseThrow(
-                () ->
-                    new ScopeException(
-                        declared.name(),
-                        List.of(
-                            "The hub has been deprovisioned. Call the endpoint's publishSchema.")));
+            .orElseThrow(() ->
+                new ScopeException(
+                    declared.name(),
+                    List.of("The hub has been deprovisioned. Call the endpoint's publishSchema.")));
     List<String> added = publication.addedIn(found);
     if (!added.isEmpty() && !added.equals(heldBack)) {
       LOG.warn(

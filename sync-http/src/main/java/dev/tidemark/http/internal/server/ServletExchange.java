@@ -56,7 +56,7 @@ public record ServletExchange(HttpServletRequest request, HttpServletResponse re
     }
     AsyncContext context = request.startAsync();
     context.setTimeout(0); // The event has its own.
-    CompletableFuture<?> unused =
+    CompletableFuture<?> _ =
         over.thenRunAsync(
             () -> {
               try {

@@ -25,7 +25,7 @@ public final class StallGuard implements AutoCloseable {
 
   public StallGuard(Duration timeout) {
     this.timeoutNanos = timeout.toNanos();
-    Future<?> unused =
+    Future<?> _ =
         timer.scheduleWithFixedDelay(
             this::interruptStalled, timeoutNanos, timeoutNanos / 4, TimeUnit.NANOSECONDS);
   }
@@ -51,12 +51,11 @@ public final class StallGuard implements AutoCloseable {
 
   private synchronized void interruptStalled() {
     long now = System.nanoTime();
-    waitingSince.forEach(
-        (thread, since) -> {
-          if (now - since > timeoutNanos) {
-            thread.interrupt();
-          }
-        });
+    waitingSince.forEach((thread, since) -> {
+      if (now - since > timeoutNanos) {
+        thread.interrupt();
+      }
+    });
   }
 
   int waitFor(SocketCall call) throws IOException {
@@ -96,21 +95,19 @@ public final class StallGuard implements AutoCloseable {
           int from = offset + done;
           int count = Math.min(MOST_AT_ONCE, length - done);
           done +=
-              waitFor(
-                  () -> {
-                    out.write(bytes, from, count);
-                    return count;
-                  });
+              waitFor(() -> {
+                out.write(bytes, from, count);
+                return count;
+              });
         }
       }
 
       @Override
       public void flush() throws IOException {
-        waitFor(
-            () -> {
-              out.flush();
-              return 0;
-            });
+        waitFor(() -> {
+          out.flush();
+          return 0;
+        });
       }
     };
   }

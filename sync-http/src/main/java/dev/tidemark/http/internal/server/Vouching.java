@@ -86,7 +86,7 @@ final class Vouching {
   private Knowledge believe(Knowledge sent, Knowledge known) {
     return believed.computeIfAbsent(
         List.of(sent, known),
-        unused ->
+        _ ->
             Vectors.map(
                 sent,
                 dot ->

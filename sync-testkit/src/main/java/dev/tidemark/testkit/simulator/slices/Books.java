@@ -48,11 +48,8 @@ final class Books {
         .forEach(row -> held.addAll(row.values()));
     before
         .values()
-        .forEach(
-            row ->
-                row.values().stream()
-                    .filter(value -> !held.contains(value))
-                    .forEach(replaced::add));
+        .forEach(row ->
+            row.values().stream().filter(value -> !held.contains(value)).forEach(replaced::add));
     deletes.removeIf(key -> held.contains(key) && !before.containsKey(key));
     wasRestored = true;
   }

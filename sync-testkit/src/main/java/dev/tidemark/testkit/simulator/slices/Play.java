@@ -64,33 +64,38 @@ final class Play implements AutoCloseable {
           "%s is %s below %s with reps %s"
               .formatted(site, site.database.factory().product(), parent, site.reps));
     }
-    writer.fill(sites.get(0));
+    writer.fill(sites.getFirst());
     script.steps().forEach(this::take);
     settle();
     judge();
   }
 
   private void take(Step step) {
-    if (step instanceof Step.Write write) {
-      tap.look(sites.get(write.node()));
-      writer.write(sites.get(write.node()), write);
-      tap.look(sites.get(write.node()));
-    } else if (step instanceof Step.Sync sync) {
-      sync(sync);
-    } else if (step instanceof Step.Reassign change && !sites.get(change.node()).reps.isEmpty()) {
-      trace.add(change.toString());
-      sites.get(change.node()).reps = change.reps();
-      sites.get(change.node()).recentReps.addAll(change.reps());
-    } else if (step instanceof Step.CleanUp cleanUp) {
-      trace.add(cleanUp.toString());
-      sites.get(cleanUp.node()).database.provider().cleanUp(Duration.ZERO);
-    } else if (step instanceof Step.BackUp backUp) {
-      trace.add(backUp.toString());
-      backup = Backup.of(sites.get(backUp.node()));
-
-    } else if (step instanceof Step.Restore restore && backup != null) {
-      trace.add(restore.toString());
-      restore(sites.get(restore.node()), backup);
+    switch (step) {
+      case Step.Write write -> {
+        tap.look(sites.get(write.node()));
+        writer.write(sites.get(write.node()), write);
+        tap.look(sites.get(write.node()));
+      }
+      case Step.Sync sync -> sync(sync);
+      case Step.Reassign(int node, Set<Integer> reps) when !sites.get(node).reps.isEmpty() -> {
+        trace.add(step.toString());
+        sites.get(node).reps = reps;
+        sites.get(node).recentReps.addAll(reps);
+      }
+      case Step.CleanUp(int node) -> {
+        trace.add(step.toString());
+        sites.get(node).database.provider().cleanUp(Duration.ZERO);
+      }
+      case Step.BackUp(int node) -> {
+        trace.add(step.toString());
+        backup = Backup.of(sites.get(node));
+      }
+      case Step.Restore(int node) when backup != null -> {
+        trace.add(step.toString());
+        restore(sites.get(node), requireNonNull(backup));
+      }
+      case Step.Reassign _, Step.Restore _ -> {}
     }
   }
 
@@ -153,7 +158,7 @@ final class Play implements AutoCloseable {
     SyncProvider provider = parent.database.provider();
     return transport == null
         ? provider
-        : connections.computeIfAbsent(member, unused -> transport.connect(provider, member));
+        : connections.computeIfAbsent(member, _ -> transport.connect(provider, member));
   }
 
   private void hear(Site member, Batch batch) {
@@ -187,7 +192,7 @@ final class Play implements AutoCloseable {
       here.forEach(row -> trace.add(site + " parked " + row));
       parked.addAll(here);
     }
-    books.audit(sites.get(0).rows(), logged, parked);
+    books.audit(sites.getFirst().rows(), logged, parked);
     // Nothing tries a row again whose filtered sender has since taken another identity.
     Set<ReplicaId> present =
         sites.stream()

@@ -51,9 +51,8 @@ final class Site {
   private Map<Long, Row> select(Function<Table, String> condition) {
     String sql =
         Stream.of(Table.values())
-            .map(
-                table ->
-                    "SELECT id, rep, ref, a, b FROM " + table + " WHERE " + condition.apply(table))
+            .map(table ->
+                "SELECT id, rep, ref, a, b FROM " + table + " WHERE " + condition.apply(table))
             .collect(joining(" UNION ALL "));
     Map<Long, Row> rows = new TreeMap<>();
     database.query(sql).forEach(row -> rows.put((Long) row.get("id"), row));

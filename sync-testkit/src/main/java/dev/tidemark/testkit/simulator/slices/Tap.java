@@ -37,11 +37,10 @@ final class Tap {
   }
 
   private void learn(Site site, Map<Long, Row> rows) {
-    rows.forEach(
-        (key, row) -> {
-          knownTo(site).add(key);
-          Table.STAMPED.forEach(column -> knownTo(site).add(row.get(column)));
-        });
+    rows.forEach((key, row) -> {
+      knownTo(site).add(key);
+      Table.STAMPED.forEach(column -> knownTo(site).add(row.get(column)));
+    });
   }
 
   synchronized void hear(Site member, Batch batch) {
@@ -60,7 +59,7 @@ final class Tap {
   }
 
   private boolean mayKnow(Site member, List<?> values) {
-    return knownTo(member).contains(values.get(0))
+    return knownTo(member).contains(values.getFirst())
         && knownTo(member).containsAll(values.stream().filter(String.class::isInstance).toList());
   }
 
@@ -69,6 +68,6 @@ final class Tap {
   }
 
   private Set<Object> knownTo(Site site) {
-    return known.computeIfAbsent(site, unused -> new HashSet<>());
+    return known.computeIfAbsent(site, _ -> new HashSet<>());
   }
 }

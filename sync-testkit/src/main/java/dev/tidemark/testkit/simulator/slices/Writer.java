@@ -40,15 +40,13 @@ final class Writer {
         table.parent == null ? null : next(rows, table.parent, write.parent(), true).orElse(null);
     Optional<Long> found =
         next(rows, table, write.row(), write.operation() != Step.Operation.INSERT);
-    found.ifPresent(
-        key -> {
-          site.database.inTransaction(sql -> write(sql, write, rows, key, parent));
-          Row now = site.rows().get(key);
-          trace.accept(
-              "%s: %s %s %s -> %s"
-                  .formatted(
-                      site, write.operation(), table, key, now == null ? "gone" : now.values()));
-        });
+    found.ifPresent(key -> {
+      site.database.inTransaction(sql -> write(sql, write, rows, key, parent));
+      Row now = site.rows().get(key);
+      trace.accept(
+          "%s: %s %s %s -> %s"
+              .formatted(site, write.operation(), table, key, now == null ? "gone" : now.values()));
+    });
   }
 
   private void write(
@@ -88,12 +86,11 @@ final class Writer {
   }
 
   private void delete(SqlRunner sql, Map<Long, Row> rows, long key) {
-    rows.forEach(
-        (child, row) -> {
-          if (Objects.equals(row.get("ref"), key)) {
-            delete(sql, rows, child);
-          }
-        });
+    rows.forEach((child, row) -> {
+      if (Objects.equals(row.get("ref"), key)) {
+        delete(sql, rows, child);
+      }
+    });
     sql.update("DELETE FROM " + Table.of(key) + " WHERE id = ?", key);
     books.deleted(key, Objects.requireNonNull(rows.get(key)));
   }
