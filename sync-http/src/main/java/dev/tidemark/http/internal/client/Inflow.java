@@ -12,7 +12,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -98,8 +97,7 @@ final class Inflow extends InputStream implements HttpResponse.BodySubscriber<Bo
         throw new SyncCancelledException("Interrupted while waiting for the endpoint.");
       }
       if (event instanceof Throwable failure) {
-        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-        throw cause instanceof IOException io ? io : new IOException(cause);
+        throw failure instanceof IOException io ? io : new IOException(failure);
       } else if (event != null) {
         return event;
       } else if (System.nanoTime() - lastMove > stallTimeout.toNanos()) {

@@ -19,11 +19,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 
 /**
@@ -36,8 +34,8 @@ public record Line(
   private static final int PART_BYTES = 64 << 10;
   private static final Duration LONGEST_RETRY_AFTER = Duration.ofMinutes(1);
 
-  /** Sends a body, and returns a response that is to be read from the inflow. */
-  Future<?> post(List<byte[]> frames, Inflow inflow) {
+  /** Sends a body, whose response goes to the inflow. Interrupting the thread ends the exchange. */
+  Thread post(List<byte[]> frames, Inflow inflow) {
     ByteArrayOutputStream joined = new ByteArrayOutputStream();
     frames.forEach(joined::writeBytes);
     byte[] body = joined.toByteArray();
@@ -55,11 +53,17 @@ public record Line(
             .header("Content-Type", Format.CONTENT_TYPE)
             .POST(BodyPublishers.fromPublisher(BodyPublishers.ofByteArrays(parts), body.length));
     headers.get().forEach((name, value) -> setHeader(request, name, value));
-    CompletableFuture<?> exchange = client.sendAsync(request.build(), inflow::begin);
-    CompletableFuture<?> _ =
-        exchange.whenComplete(
-            (response, failure) -> Optional.ofNullable(failure).ifPresent(inflow::onError));
-    return exchange;
+    HttpRequest built = request.build();
+    // Not sendAsync, which reports failures through the common pool: the host may have filled that.
+    return Thread.ofVirtual()
+        .name("tidemark-exchange")
+        .start(() -> {
+          try {
+            client.send(built, inflow::begin);
+          } catch (IOException | InterruptedException | RuntimeException e) {
+            inflow.onError(e);
+          }
+        });
   }
 
   private static void setHeader(HttpRequest.Builder request, String name, String value) {
@@ -81,7 +85,8 @@ public record Line(
     String reason =
         Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
     if (cause instanceof SSLHandshakeException
-        && cause.getCause() instanceof GeneralSecurityException) {
+        && Stream.<Throwable>iterate(cause, Objects::nonNull, Throwable::getCause)
+            .anyMatch(GeneralSecurityException.class::isInstance)) {
       return new StoreException(
           name()
               + " is not trusted: "

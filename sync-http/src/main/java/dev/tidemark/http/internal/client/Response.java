@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a response, in order. Any failure closes it. */
@@ -26,7 +25,7 @@ final class Response implements AutoCloseable {
   private final Memo memo;
   private final SharedVectors vectors;
   private final Inflow inflow;
-  private final Future<?> exchange;
+  private final Thread exchange;
   private HttpResponse.@Nullable ResponseInfo head;
 
   /** Sends a request that has named what the memo holds. */
@@ -117,7 +116,7 @@ final class Response implements AutoCloseable {
   public void close() {
     if (!inflow.isWhole()) {
       inflow.close();
-      exchange.cancel(true);
+      exchange.interrupt();
     }
   }
 
