@@ -80,7 +80,7 @@ class DamagedRequestsTest extends Scene {
     FeedHeader header =
         new FeedHeader(
             new Mark(own, dot.tick(), 1),
-            List.of(new FeedHeader.Table(vector, Knowledge.EMPTY, 0, null)),
+            List.of(new FeedHeader.Table(vector, Knowledge.EMPTY, 0, 0, null)),
             1);
     Change row =
         new Change(

@@ -93,7 +93,9 @@ class MadeUpClaimsTest extends Scene {
             .join(ReissuedTicks.of(new Dot(idOf(member), 0), FAR_AHEAD).notes());
     liar.execute("INSERT INTO item VALUES (3, 'liar')");
     lie(
-        state -> new FeedHeader.Table(state.knowledge().join(claimed), claimed, FAR_AHEAD, null),
+        state ->
+            new FeedHeader.Table(
+                state.knowledge().join(claimed), claimed, FAR_AHEAD, FAR_AHEAD, null),
         row -> row);
     hub.execute("INSERT INTO item VALUES (4, 'hub')");
     member.execute("INSERT INTO item VALUES (5, 'honest')");
@@ -135,7 +137,7 @@ class MadeUpClaimsTest extends Scene {
     FeedHeader.Baseline offer =
         new FeedHeader.Baseline(claimed, 1, new RowChoice.InBuckets(1, new BitSet()));
     liar.execute("INSERT INTO item VALUES (3, 'liar')");
-    lie(state -> new FeedHeader.Table(state.knowledge(), Knowledge.EMPTY, 0, offer), row -> row);
+    lie(state -> new FeedHeader.Table(state.knowledge(), Knowledge.EMPTY, 0, 0, offer), row -> row);
     member.execute("UPDATE item SET v = 'honest' WHERE id = 1");
 
     assertThat(honest.synchronize(ALL).conflictCount()).isZero();

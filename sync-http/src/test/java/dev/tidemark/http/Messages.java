@@ -140,6 +140,7 @@ final class Messages {
                     vector,
                     vector,
                     1,
+                    1,
                     new FeedHeader.Baseline(vector, 1, RowChoice.InBuckets.all()))),
             2);
     ReadRequest.Table wanted =

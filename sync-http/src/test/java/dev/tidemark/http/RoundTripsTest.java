@@ -155,7 +155,7 @@ class RoundTripsTest extends Scene {
         new OneBatch(
             new FeedHeader(
                 new Mark(dot.replica(), 1, 1),
-                List.of(new FeedHeader.Table(vector, Knowledge.EMPTY, 0, null)),
+                List.of(new FeedHeader.Table(vector, Knowledge.EMPTY, 0, 0, null)),
                 1),
             new Batch(List.of(new Batch.Section(0, List.of(row))), 0, null, true)),
         Deadline.NONE);

@@ -37,7 +37,8 @@ record OutgoingFeed(FeedHeader header, Batch batch) implements ChangeFeed {
             .toList();
     long bytes = 2L * rows.stream().mapToInt(row -> row.values().toString().length()).sum();
     Batch batch = new Batch(sections, bytes, null, true);
-    FeedHeader.Table table = new FeedHeader.Table(contents.knowledge(), Knowledge.EMPTY, 0, null);
+    FeedHeader.Table table =
+        new FeedHeader.Table(contents.knowledge(), Knowledge.EMPTY, 0, 0, null);
     return new OutgoingFeed(new FeedHeader(contents.mark(), List.of(table), batch.rows()), batch);
   }
 

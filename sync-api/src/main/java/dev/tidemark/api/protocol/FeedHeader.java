@@ -19,10 +19,15 @@ public record FeedHeader(Mark source, List<Table> tables, long estimatedRows) {
    * @param knowledge what the receiver will have seen once it has applied the whole feed
    * @param forgotten the deletes that the source can no longer send
    * @param forgottenTick the last tick of which it has forgotten one
+   * @param droppedTick its {@link TableState#droppedTick}
    * @param baseline the source's baseline, if the receiver has not seen it
    */
   public record Table(
-      Knowledge knowledge, Knowledge forgotten, long forgottenTick, @Nullable Baseline baseline) {}
+      Knowledge knowledge,
+      Knowledge forgotten,
+      long forgottenTick,
+      long droppedTick,
+      @Nullable Baseline baseline) {}
 
   /**
    * Offers the source's baseline for adoption. The feed holds its rows in the differing buckets.

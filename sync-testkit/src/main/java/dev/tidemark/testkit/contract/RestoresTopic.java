@@ -3,8 +3,10 @@ package dev.tidemark.testkit.contract;
 import static dev.tidemark.api.Filter.column;
 import static dev.tidemark.testkit.ReplicasAssert.assertThatReplicas;
 import static dev.tidemark.testkit.TestDatabase.row;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.api.Filter;
 import dev.tidemark.api.LoggedConflict;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Scope;
@@ -14,12 +16,14 @@ import dev.tidemark.testkit.TestDatabase;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Databases that go back to a backup, or are copied, with nobody telling Tidemark. */
@@ -310,6 +314,52 @@ abstract class RestoresTopic extends Topic {
   }
 
   /** Returns what restores the database to this moment. */
+  @ParameterizedTest(name = "deleted by a {0} member, known to a {1} one that has purged it: {2}")
+  @CsvSource({
+    "filtered, whole, false",
+    "filtered, whole, true",
+    "narrow, whole, true",
+    "filtered, narrow, false"
+  })
+  void deleteThatItsAuthorHasPurgedReachesARestoredHubFromAnotherMember(
+      String author, String witness, boolean purged) {
+    Map<String, Scope> scopes =
+        Map.of(
+            "whole", ALL,
+            "filtered",
+                Scope.builder("some")
+                    .table("item", t -> t.where(Filter.column("id").lessThan(9)))
+                    .build(),
+            "narrow", Scope.builder("narrow").table("item", t -> t.excludeColumns("note")).build());
+    TestDatabase other = newMember();
+    TestDatabase away = newMember();
+    Runnable syncBoth =
+        () -> {
+          between(member, hub).synchronize(requireNonNull(scopes.get(author)));
+          between(other, hub).synchronize(requireNonNull(scopes.get(witness)));
+        };
+    hub.execute(
+        "CREATE TABLE item (id {int} PRIMARY KEY, v {text(9)}, note {text(9)})",
+        "INSERT INTO item VALUES (1, 'doomed', NULL), (2, 'kept', NULL)");
+    syncBoth.run();
+    sync(away);
+    Runnable restore = backUp(hub);
+    away.execute("UPDATE item SET v = 'offline' WHERE id = 2");
+    member.execute("DELETE FROM item WHERE id = 1");
+    syncBoth.run();
+    assertThat(member.provider().cleanUp(Duration.ZERO).purgedTombstones()).isOne();
+    other.provider().cleanUp(purged ? Duration.ZERO : Duration.ofDays(45));
+    restore.run();
+
+    syncBoth.run();
+    assertThat(sync(away).conflictCount()).isZero();
+    syncBoth.run();
+    sync(away);
+
+    assertThat(List.of(hub, member, other, away))
+        .allSatisfy(each -> assertThat(each.rows(ITEMS)).containsExactly(row(2, "offline")));
+  }
+
   private Runnable backUp(TestDatabase database) {
     TestDatabase backup = database.copy();
     backups.add(backup);

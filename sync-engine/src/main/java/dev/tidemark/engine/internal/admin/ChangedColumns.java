@@ -3,8 +3,6 @@ package dev.tidemark.engine.internal.admin;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tidemark.api.schema.Column;
-import dev.tidemark.engine.dialect.Capture;
-import dev.tidemark.engine.dialect.Layout;
 import dev.tidemark.engine.dialect.SqlTable;
 import dev.tidemark.engine.internal.hash.Hashes;
 import dev.tidemark.engine.internal.store.ColumnHistory;
@@ -12,6 +10,7 @@ import dev.tidemark.engine.internal.store.KnownSchema;
 import dev.tidemark.engine.internal.store.PageSize;
 import dev.tidemark.engine.internal.store.Pager;
 import dev.tidemark.engine.internal.store.TableLedger;
+import dev.tidemark.engine.internal.store.Touches;
 import dev.tidemark.engine.internal.store.TrackedTable;
 import dev.tidemark.engine.internal.store.Transaction;
 import dev.tidemark.engine.value.Values;
@@ -21,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ChangedColumns {
   private static final long PAGE_BYTES = 2 << 20;
-  private static final int PAGE_ROWS = 4096;
 
   private ChangedColumns() {}
 
@@ -100,21 +97,8 @@ final class ChangedColumns {
 
   static void touchAllIfDue(Transaction tx, TrackedTable table) throws SQLException {
     TableLedger entry = tx.ledger().of(table);
-    List<String> watched = table.capture().watched();
-    SqlTable rows = table.keyAnd(watched);
-    Layout logged = rows.layout(table.capture().loggedColumns());
-    for (Pager pages = Pager.byKey(rows); entry.touchesAll && !pages.isDone(); ) {
-      List<@Nullable Object[]> entries =
-          pages.next(tx.connection(), PAGE_ROWS, PAGE_BYTES).stream()
-              .<@Nullable Object[]>map(row ->
-                  Stream.concat(
-                          Stream.of((long) Capture.UPDATE, Capture.FILLED),
-                          Stream.of(logged.pick(row)))
-                      .toArray())
-              .toList();
-      if (!entries.isEmpty()) {
-        table.log().append(tx.connection(), entries);
-      }
+    if (entry.touchesAll) {
+      Touches.logForEveryRow(tx, table);
     }
     entry.touchesAll = false;
   }

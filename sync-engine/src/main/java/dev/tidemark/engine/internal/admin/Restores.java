@@ -96,6 +96,7 @@ public final class Restores {
       // The other history draws from the same range of keys, or grants it.
       entry.keyRange = null;
       entry.keepsOwnCounter = false;
+      entry.mayHoldPurgedRows = true;
       if (entry.released || !known.hasKeyedTable(entry.name)) {
         continue;
       }

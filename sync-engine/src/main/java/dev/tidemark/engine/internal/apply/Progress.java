@@ -5,7 +5,10 @@ import dev.tidemark.api.protocol.FeedHeader;
 import dev.tidemark.api.protocol.Share;
 import dev.tidemark.engine.internal.store.Ledger;
 import dev.tidemark.engine.internal.store.Peer;
+import dev.tidemark.engine.internal.store.Sealer;
 import dev.tidemark.engine.internal.store.TableLedger;
+import dev.tidemark.engine.internal.store.Touches;
+import java.sql.SQLException;
 
 /** Notes in the ledger what a pass has brought each table. */
 final class Progress {
@@ -42,7 +45,8 @@ final class Progress {
   }
 
   static void finished(
-      Work work, TargetTable table, Peer source, FeedHeader.Table theirs, long tick) {
+      Work work, TargetTable table, Peer source, FeedHeader.Table theirs, long tick)
+      throws SQLException {
     Ledger all = work.tx().ledger();
     TableLedger ledger = work.ledger(table);
     Share share = table.request.share();
@@ -55,15 +59,36 @@ final class Progress {
     if (work.side() == Side.LOCAL && !ledger.scopes.contains(ledger.wholeScope)) {
       ledger.wholeScope = work.scope().name();
     }
-    if (source.cursor(ledger) < theirs.forgottenTick()
-        && !all.knowledge(ledger).covers(theirs.forgotten())) {
+    boolean missedDeletes =
+        source.cursor(ledger) < theirs.forgottenTick()
+            && !all.knowledge(ledger).covers(theirs.forgotten());
+    if (missedDeletes) {
       ledger.forgotten = ledger.forgotten.join(doubts.trusted(theirs.forgotten()));
       ledger.forgottenTick = work.tx().dot().tick();
+    }
+    if (work.side() == Side.REMOTE
+        && share != Share.WHOLE
+        && (missedDeletes || source.cursor(ledger) < theirs.droppedTick())) {
+      offerEveryRowAgain(work, table);
     }
     // Knowledge is a claim to hold whole rows, which others rely on; the cursor alone is not.
     if (!ledger.lacksSentRows() && (work.side() == Side.REMOTE || share == Share.WHOLE)) {
       ledger.knowledge = ledger.knowledge.join(doubts.trusted(theirs.knowledge()));
     }
     source.advance(ledger, tick);
+  }
+
+  /**
+   * A child cannot name the deletes that it has purged, and its Knowledge is about to hide them
+   * from this replica. A peer that still knows of one answers the row's new version with a new
+   * delete.
+   */
+  private static void offerEveryRowAgain(Work work, TargetTable table) throws SQLException {
+    TableLedger ledger = work.ledger(table);
+    if (ledger.mayHoldPurgedRows) {
+      ledger.mayHoldPurgedRows = false;
+      Touches.logForEveryRow(work.tx(), table.tracked);
+      Sealer.seal(work.tx(), table.tracked, work.connection(), work.deadline(), _ -> {});
+    }
   }
 }

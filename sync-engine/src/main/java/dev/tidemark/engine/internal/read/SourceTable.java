@@ -91,7 +91,11 @@ final class SourceTable {
       offer = new FeedHeader.Baseline(ledger().baseline, ledger().baselineTick, chosenBuckets);
     }
     return new FeedHeader.Table(
-        snapshot.ledger().knowledge(ledger()), ledger().forgotten, ledger().forgottenTick, offer);
+        snapshot.ledger().knowledge(ledger()),
+        ledger().forgotten,
+        ledger().forgottenTick,
+        ledger().droppedTick,
+        offer);
   }
 
   /** Returns whether the whole table must be walked, since baseline rows are in no index. */

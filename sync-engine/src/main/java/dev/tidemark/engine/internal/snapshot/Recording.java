@@ -147,6 +147,7 @@ public final class Recording {
               latest.tables().get(headers.size()).knowledge(),
               first.forgotten(),
               first.forgottenTick(),
+              first.droppedTick(),
               first.baseline()));
     }
     return headers;

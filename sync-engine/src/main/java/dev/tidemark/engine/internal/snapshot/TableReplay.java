@@ -56,6 +56,7 @@ final class TableReplay {
         table.header().knowledge(),
         table.header().forgotten(),
         forgottenTick,
+        table.header().droppedTick(),
         needsBaseline() ? table.header().baseline() : null);
   }
 

@@ -80,6 +80,9 @@ public final class TableLedger {
    */
   public boolean touchesAll;
 
+  /** Whether a restore may have brought back rows whose deletes a child has purged since. */
+  public boolean mayHoldPurgedRows;
+
   private final Map<ParkedEntry.State, Long> parked = new EnumMap<>(ParkedEntry.State.class);
 
   TableLedger(TableName name, int serial, long keySignature) {
@@ -185,6 +188,7 @@ public final class TableLedger {
     out.flag(copied);
     out.flag(released);
     out.flag(touchesAll);
+    out.flag(mayHoldPurgedRows);
     ParkedEntry.STATES.forEach(state -> out.count(parked(state)));
   }
 
@@ -213,6 +217,7 @@ public final class TableLedger {
     table.copied = in.flag();
     table.released = in.flag();
     table.touchesAll = in.flag();
+    table.mayHoldPurgedRows = in.flag();
     ParkedEntry.STATES.forEach(state -> table.countParked(state, in.count()));
     return table;
   }

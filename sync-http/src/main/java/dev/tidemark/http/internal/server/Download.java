@@ -78,6 +78,7 @@ final class Download {
                       Knowledge.EMPTY),
                   Knowledge.EMPTY,
                   table.forgottenTick(),
+                  table.droppedTick(),
                   table.baseline())
               : table);
     }

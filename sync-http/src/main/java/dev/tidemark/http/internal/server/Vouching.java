@@ -80,6 +80,7 @@ final class Vouching {
         knowledge,
         Vectors.map(sent.forgotten(), dot -> Math.min(dot.tick(), knowledge.tickOf(dot.replica()))),
         sent.forgottenTick(),
+        sent.droppedTick(),
         adoptable ? offer : null);
   }
 
