@@ -134,7 +134,6 @@ public class PendingLog {
     fields.add(Syntax.field("l", Capture.TIME));
     fields.add(
         DSL.field(
-            // Not DSL.exists, whose signature differs in the jOOQ that Spring Boot 4 brings.
             "case when {0} = 0 then 1 when exists ({1}) then 1 else 0 end",
             operation, DSL.selectOne().from(table()).where(sameKey)));
     fields.addAll(logged.selected("l"));

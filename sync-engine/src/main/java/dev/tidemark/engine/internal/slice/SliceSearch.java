@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.schema.TableName;
-import dev.tidemark.engine.dialect.Layout;
-import dev.tidemark.engine.dialect.SqlTable;
 import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.store.KnownSchema;
 import dev.tidemark.engine.internal.store.Pager;
@@ -82,15 +80,7 @@ public final class SliceSearch {
               .toList();
       return slicer.having(table, List.of(anchor.get().column()), values);
     }
-    SqlTable rows = table.keyAnd(table.filterColumns());
-    Layout filtered = rows.layout(table.filterColumns());
-    Set<RowKey> keys = new LinkedHashSet<>();
-    for (Pager pager = Pager.byKey(rows); !pager.isDone(); ) {
-      pager.next(connection, Slicer.CHUNK).stream()
-          .filter(row -> slicer.meetsFilter(name, filtered.pick(row)))
-          .forEach(row -> keys.add(table.key(rows.key().pick(row))));
-    }
-    return keys;
+    return slicer.meetingFilter(name);
   }
 
   /** Returns the rows that may have been in the slice, and have changed or may have moved. */

@@ -13,8 +13,8 @@ import dev.tidemark.engine.dialect.SqlTable;
 import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.store.Departure;
 import dev.tidemark.engine.internal.store.KnownSchema;
+import dev.tidemark.engine.internal.store.Pager;
 import dev.tidemark.engine.internal.store.RowVersion;
-import dev.tidemark.engine.internal.store.Rows;
 import dev.tidemark.engine.internal.store.TrackedTable;
 import dev.tidemark.engine.internal.store.Trail;
 import java.sql.Connection;
@@ -48,6 +48,8 @@ public final class Slicer {
   private final Scope scope;
   private final Past past;
   private final Map<TableName, RowFilter> filters = new HashMap<>();
+  // The filter values that a search has just come across, until the row's standing is asked for.
+  private final Map<TableName, Map<RowKey, @Nullable Object[]>> sighted = new HashMap<>();
   private final @Nullable ReplicaId uploader;
 
   public Slicer(Connection connection, KnownSchema known, Scope scope, Past past) {
@@ -136,26 +138,32 @@ public final class Slicer {
   }
 
   private List<Standing> load(TrackedTable table, List<RowKey> keys) throws SQLException {
-    SqlTable rows = table.keyAnd(table.filterColumns());
-    Layout filtered = rows.layout(table.filterColumns());
+    Map<RowKey, @Nullable Object[]> sightings = sightingsIn(table);
+    List<RowKey> unseen = keys.stream().filter(key -> !sightings.containsKey(key)).toList();
     List<@Nullable Object @Nullable []> found =
-        Rows.find(connection, rows, keys.stream().map(RowKey::values).toList(), false);
+        table.valuesOf(connection, table.filterColumns(), unseen);
+    for (int i = 0; i < unseen.size(); i++) {
+      @Nullable Object[] values = found.get(i);
+      if (values != null) {
+        sightings.put(unseen.get(i), values);
+      }
+    }
     @Nullable RowVersion[] versions = past.versions(connection, table, keys);
     List<Standing> standings = new ArrayList<>();
     for (int i = 0; i < keys.size(); i++) {
       Standing standing = new Standing(keys.get(i));
-      @Nullable Object[] row = found.get(i);
+      @Nullable Object[] row = sightings.get(keys.get(i));
       standing.version = versions[i];
       // Under a loose collation, the row found may be another spelling of a key that is gone.
       standing.exists = row != null && (standing.version == null || !standing.version.deleted());
       long from = addDepartures(table, standing);
       if (row != null && standing.exists) {
         standing.states.add(
-            new Standing.State(
-                filtered.pick(row), new Standing.Stay(from, Spans.NOW, 1), past.since()));
+            new Standing.State(row, new Standing.Stay(from, Spans.NOW, 1), past.since()));
       }
       standings.add(standing);
     }
+    keys.forEach(sightings::remove);
     return standings;
   }
 
@@ -264,6 +272,7 @@ public final class Slicer {
   Set<RowKey> having(TrackedTable table, List<String> columns, List<@Nullable Object[]> values)
       throws SQLException {
     SqlTable rows = table.keyAnd(table.filterColumns());
+    Layout filtered = rows.layout(table.filterColumns());
     Set<RowKey> keys = new LinkedHashSet<>();
     for (int from = 0; from < values.size(); from += CHUNK) {
       rows.match(
@@ -271,9 +280,36 @@ public final class Slicer {
           columns,
           values.subList(from, Math.min(values.size(), from + CHUNK)),
           false,
-          (probe, row) -> keys.add(table.key(rows.key().pick(row))));
+          (probe, row) -> keys.add(sight(table, rows.key().pick(row), filtered.pick(row))));
     }
     return keys;
+  }
+
+  /** Returns the keys of the rows that meet the table's own filter, by reading them all. */
+  Set<RowKey> meetingFilter(TableName name) throws SQLException {
+    TrackedTable table = table(name);
+    SqlTable rows = table.keyAnd(table.filterColumns());
+    Layout filtered = rows.layout(table.filterColumns());
+    Set<RowKey> keys = new LinkedHashSet<>();
+    for (Pager pager = Pager.byKey(rows); !pager.isDone(); ) {
+      for (@Nullable Object[] row : pager.next(connection, CHUNK)) {
+        @Nullable Object[] values = filtered.pick(row);
+        if (meetsFilter(name, values)) {
+          keys.add(sight(table, rows.key().pick(row), values));
+        }
+      }
+    }
+    return keys;
+  }
+
+  private RowKey sight(TrackedTable table, @Nullable Object[] key, @Nullable Object[] values) {
+    RowKey rowKey = table.key(key);
+    sightingsIn(table).put(rowKey, values);
+    return rowKey;
+  }
+
+  private Map<RowKey, @Nullable Object[]> sightingsIn(TrackedTable table) {
+    return sighted.computeIfAbsent(table.name(), _ -> new HashMap<>());
   }
 
   /** Returns the tags of the changes to rows that refer, or did refer, to these. */
