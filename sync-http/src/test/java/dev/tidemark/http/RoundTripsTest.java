@@ -2,6 +2,7 @@ package dev.tidemark.http;
 
 import static dev.tidemark.testkit.ReplicasAssert.assertThatReplicas;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.api.ApplyMode;
 import dev.tidemark.api.ConflictResolver;
@@ -10,6 +11,7 @@ import dev.tidemark.api.Knowledge;
 import dev.tidemark.api.ReplicaId;
 import dev.tidemark.api.Scope;
 import dev.tidemark.api.Side;
+import dev.tidemark.api.SyncException;
 import dev.tidemark.api.protocol.ApplyRequest;
 import dev.tidemark.api.protocol.Batch;
 import dev.tidemark.api.protocol.Change;
@@ -170,5 +172,20 @@ class RoundTripsTest extends Scene {
   private record OneBatch(FeedHeader header, Batch next) implements ChangeFeed {
     @Override
     public void close() {}
+  }
+
+  @Test
+  void refusalsLeaveTheConnectionFitForTheNextRequest() {
+    hub.execute(ITEM);
+    SocketLink counted = closeLater(new SocketLink(serve(ALL)));
+    SyncOrchestrator sync = calling(counted.uri(), "a", member).withRetries(0);
+
+    for (int i = 0; i < 200; i++) {
+      assertThatThrownBy(() -> sync.synchronize(Scope.allTables("unknown")))
+          .isInstanceOf(SyncException.class)
+          .hasMessageNotContaining("link broke");
+    }
+
+    assertThat(counted.connections()).isOne();
   }
 }

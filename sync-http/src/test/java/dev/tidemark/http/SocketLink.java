@@ -61,6 +61,10 @@ final class SocketLink implements AutoCloseable {
     return requests.get();
   }
 
+  int connections() {
+    return sockets.size() / 2;
+  }
+
   int cuts() {
     return cuts.get();
   }

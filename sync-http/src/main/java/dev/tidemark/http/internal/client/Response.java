@@ -79,6 +79,8 @@ final class Response implements AutoCloseable {
       }
       byte[] frame = Frames.read(inflow, Allowance.ofHeap());
       if (tag == Format.FAILURE) {
+        // Cancelling just as the answer ends can close a connection that is back in the pool.
+        end();
         throw Wire.unpack(Failure.class, frame, Allowance.ofHeap())
             .toException(scope, Line.retryAfter(requireNonNull(head), Failure.RETRY_AFTER));
       }
