@@ -65,7 +65,7 @@ class WireFormatTest {
 
     assertThat(Map.of(Wire.VERSION, Hashes.of(shapes.values().toString())))
         .as("A record that travels has changed. If a release has the old one, raise Wire.VERSION.")
-        .isEqualTo(Map.of(1, -2352986748743666399L));
+        .isEqualTo(Map.of(1, 6117926630914801907L));
   }
 
   @Test
