@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>dev.tidemark.http</module.name>
+    <!-- The rest of the build waits for this module, so its tests get both cores. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>
