@@ -313,7 +313,6 @@ abstract class RestoresTopic extends Topic {
     assertIdle(pair(), own);
   }
 
-  /** Returns what restores the database to this moment. */
   @ParameterizedTest(name = "deleted by a {0} member, known to a {1} one that has purged it: {2}")
   @CsvSource({
     "filtered, whole, false",
@@ -360,6 +359,7 @@ abstract class RestoresTopic extends Topic {
         .allSatisfy(each -> assertThat(each.rows(ITEMS)).containsExactly(row(2, "offline")));
   }
 
+  /** Returns what restores the database to this moment. */
   private Runnable backUp(TestDatabase database) {
     TestDatabase backup = database.copy();
     backups.add(backup);
