@@ -4,6 +4,7 @@ import dev.tidemark.api.schema.Column;
 import dev.tidemark.api.schema.Generation;
 import dev.tidemark.api.schema.TableName;
 import dev.tidemark.api.schema.TableSchema;
+import dev.tidemark.engine.dialect.CheckConstraints;
 import dev.tidemark.engine.dialect.ColumnMapping;
 import dev.tidemark.engine.dialect.Dialect;
 import dev.tidemark.engine.dialect.Failure;
@@ -229,6 +230,11 @@ final class H2Table extends SqlTable {
         counter.pass(connection, ends[1]);
       }
     }
+  }
+
+  @Override
+  public Optional<CheckConstraints> checks() {
+    return Optional.of(new H2Checks(this));
   }
 
   @Override

@@ -5,6 +5,7 @@ import static dev.tidemark.postgresql.PostgresSyntax.SQL;
 import dev.tidemark.api.schema.Column;
 import dev.tidemark.api.schema.Index;
 import dev.tidemark.api.schema.TableSchema;
+import dev.tidemark.engine.dialect.CheckConstraints;
 import dev.tidemark.engine.dialect.Dialect;
 import dev.tidemark.engine.dialect.IndexRange;
 import dev.tidemark.engine.dialect.Jdbc;
@@ -276,6 +277,11 @@ final class PostgresTable extends SqlTable {
     for (Column identity : identities) {
       sequence(identity).movePastRows(connection, relation.aliased(connection));
     }
+  }
+
+  @Override
+  public Optional<CheckConstraints> checks() {
+    return Optional.of(new PostgresChecks(this));
   }
 
   @Override

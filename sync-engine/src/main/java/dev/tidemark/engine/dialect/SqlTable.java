@@ -279,6 +279,11 @@ public class SqlTable {
    */
   public void reseed(Connection connection, List<Column> identities) throws SQLException {}
 
+  /** Returns what tries rows against the table's check constraints, where that is safe. */
+  public Optional<CheckConstraints> checks() {
+    return Optional.empty();
+  }
+
   /** Returns the counter of a key that is one identity column, if it can be moved. */
   public Optional<KeyCounter> keyCounter() {
     return Optional.empty();

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.api.schema.ForeignKey;
 import dev.tidemark.api.schema.TableSchema;
+import dev.tidemark.engine.dialect.CheckConstraints;
 import dev.tidemark.engine.dialect.Dialect;
 import dev.tidemark.engine.dialect.FatalWrites;
 import dev.tidemark.engine.dialect.IndexRange;
@@ -284,6 +285,11 @@ final class SqliteTable extends SqlTable {
       }
     }
     return found;
+  }
+
+  @Override
+  public Optional<CheckConstraints> checks() {
+    return Optional.of(new SqliteChecks(this, definitions.of(schema())));
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.tidemark.engine.internal.apply;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+
 import dev.tidemark.engine.dialect.Failure;
 import dev.tidemark.engine.internal.store.Database;
 import java.sql.SQLException;
@@ -7,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,7 +50,14 @@ final class RowWriter {
     if (expectTrouble || writer.attempt(viable(plans)) != null) {
       LOG.debug("Working out the order of {} rows", plans.size());
       writer.tangle.findParentsAndHolders();
-      writer.bisect(writer.tangle.knots(viable(plans)));
+      Set<RowPlan> suspects = Suspects.among(work, viable(plans));
+      Map<Boolean, List<List<RowPlan>>> knots =
+          writer.tangle.knots(viable(plans)).stream()
+              .collect(partitioningBy(knot -> knot.stream().anyMatch(suspects::contains)));
+      writer.bisect(requireNonNull(knots.get(false)));
+      for (List<RowPlan> knot : requireNonNull(knots.get(true))) {
+        writer.bisect(List.of(knot));
+      }
     }
   }
 
