@@ -104,7 +104,8 @@ final class Comparison {
             List.of(table),
             null,
             settings.batchBytes,
-            true);
+            true,
+            false);
     RowHasher hasher = new RowHasher(pair.comparedAs());
     int keySize = pair.local().primaryKey().size();
     Map<RowKey, Long> hashes = new LinkedHashMap<>();

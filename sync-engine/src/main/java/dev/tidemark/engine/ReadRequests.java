@@ -24,6 +24,7 @@ record ReadRequests(
     List<TablePair> pairs,
     ApplyRequest.Purpose purpose,
     long batchBytes,
+    boolean allOrNothing,
     Deadline deadline) {
   /**
    * @param choices the rows to keep to, by the name of their table
@@ -64,7 +65,13 @@ record ReadRequests(
     String resumePoint =
         purpose == ApplyRequest.Purpose.CHANGES ? receiver().state().resumePoint() : null;
     return new ReadRequest(
-        source().scope(), receiver().mark().replica(), tables, resumePoint, batchBytes, wholeRows);
+        source().scope(),
+        receiver().mark().replica(),
+        tables,
+        resumePoint,
+        batchBytes,
+        wholeRows,
+        allOrNothing);
   }
 
   /**

@@ -65,7 +65,9 @@ final class Transfer {
     this.purpose = purpose;
     this.settings = settings;
     this.deadline = deadline;
-    this.requests = new ReadRequests(link, to, pairs, purpose, settings.batchBytes, deadline);
+    this.requests =
+        new ReadRequests(
+            link, to, pairs, purpose, settings.batchBytes, mode() == ApplyMode.ATOMIC, deadline);
   }
 
   /** Narrows a feed of one table, which is not one of changes, to some rows. */

@@ -123,7 +123,8 @@ abstract class Scene {
                 null)),
         null,
         1 << 16,
-        true);
+        true,
+        false);
   }
 
   static ReplicaId idOf(TestDatabase database) {

@@ -121,9 +121,9 @@ final class Rig implements AutoCloseable {
         .isDirectoryNotContaining(file ->
             !file.getFileName().toString().matches("manifest|writer\\.lock|\\w{64}\\.rows"));
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
-      if (thread.getName().equals("tidemark-reader")) {
+      if (thread.getName().matches("tidemark-(reader|writer)")) {
         thread.join(10_000);
-        assertThat(thread.isAlive()).as("a reader's thread lives on").isFalse();
+        assertThat(thread.isAlive()).as("%s lives on", thread.getName()).isFalse();
       }
     }
     // An endpoint may still be ending a call.

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param resumePoint the resume point of the last batch that a broken pass committed
  * @param batchBytes the size at which to end a batch
  * @param wholeRows whether no value may be sent as {@link Unchanged}
+ * @param allOrNothing whether the receiver acts on nothing of the feed unless it gets the last
+ *     batch. The source's tick then need not be durable before that
  */
 public record ReadRequest(
     Scope scope,
@@ -22,7 +24,8 @@ public record ReadRequest(
     List<Table> tables,
     @Nullable String resumePoint,
     long batchBytes,
-    boolean wholeRows) {
+    boolean wholeRows,
+    boolean allOrNothing) {
 
   /**
    * What the receiver has of one table.

@@ -45,7 +45,7 @@ public final class Digests {
     try (JdbcFeed feed =
         JdbcFeed.open(
             database,
-            new ReadRequest(request.scope(), NOBODY, tables, null, PAGE_BYTES, true),
+            new ReadRequest(request.scope(), NOBODY, tables, null, PAGE_BYTES, true, false),
             deadline)) {
       feed.forEach((item, table) -> {
         if (!request.baselineOnly() || item.version() == null) {

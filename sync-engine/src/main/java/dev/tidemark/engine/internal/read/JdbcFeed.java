@@ -36,6 +36,7 @@ public final class JdbcFeed implements ChangeFeed {
   private final Snapshot snapshot;
   private final Deadline deadline;
   private final long batchBytes;
+  private final boolean endsEmpty;
   private final long feedHash;
   private final FeedHeader header;
   private final Deque<FeedPlan.Step> steps;
@@ -52,6 +53,7 @@ public final class JdbcFeed implements ChangeFeed {
     this.snapshot = snapshot;
     this.deadline = deadline;
     this.batchBytes = request.batchBytes();
+    this.endsEmpty = request.allOrNothing() && snapshot.sealsBehind();
     List<SourceTable> tables = new ArrayList<>();
     List<FeedHeader.Table> states = new ArrayList<>();
     for (TrackedTable table : tracked) {
@@ -126,7 +128,11 @@ public final class JdbcFeed implements ChangeFeed {
                   i < tables.size() && SourceTable.needsBaseline(request.tables().get(i), table),
               deadline);
       try {
-        return new JdbcFeed(database, snapshot, tables, request, deadline);
+        JdbcFeed feed = new JdbcFeed(database, snapshot, tables, request, deadline);
+        if (!request.allOrNothing()) {
+          snapshot.awaitSeal();
+        }
+        return feed;
       } catch (SQLException | RuntimeException | Error e) {
         Session.closeAfter(e, snapshot);
         throw e;
@@ -168,7 +174,9 @@ public final class JdbcFeed implements ChangeFeed {
       bytes += last.bytes();
       sections.getLast().changes().add(last.change());
     }
-    if (steps.isEmpty()) {
+    // An empty last batch waits for the seal, so that the receiver can start on these rows.
+    if (steps.isEmpty() && !(endsEmpty && last != null)) {
+      snapshot.awaitSeal();
       // The receiver may take a while yet, and has no more use for the snapshot.
       snapshot.close();
       return new Batch(sections, bytes, null, true);

@@ -16,10 +16,10 @@ import dev.tidemark.engine.internal.store.Session;
 import dev.tidemark.engine.internal.store.TableLedger;
 import dev.tidemark.engine.internal.store.TrackedTable;
 import dev.tidemark.engine.internal.store.Transaction;
+import dev.tidemark.engine.internal.store.WriteBehind;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
@@ -27,23 +27,22 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One committed state of a replica in which every change has a durable tick.
+ * One committed state of a replica in which every change has a tick. That tick is durable once
+ * {@link #awaitSeal} has returned.
  *
  * <p>It is opened under the replica's lock. The pending entries that it sees are sealed on the
  * lock's connection, where the snapshot cannot see the result, so their versions are kept here and
  * laid over what it reads. If they are too many to keep, a new snapshot is opened after the seal.
  */
 final class Snapshot implements AutoCloseable {
-  private static final int OVERLAY_ROWS = 20_000;
   private static final int MAX_ROUNDS = 3;
 
   private final Database database;
   private final KnownSchema schema;
-  private final Map<Integer, Map<RowKey, RowVersion>> overlays = new HashMap<>();
-  private final Map<Integer, Long> storedTicks = new HashMap<>();
+  private Overlays overlays = new Overlays(0);
+  private @Nullable WriteBehind seal;
   private @Nullable Session session;
   private @Nullable Ledger ledger;
-  private int overlayRows;
 
   private Snapshot(Database database, KnownSchema schema) {
     this.database = database;
@@ -69,8 +68,9 @@ final class Snapshot implements AutoCloseable {
         while (!snapshot.openAndSeal(tables, sharesBaseline, round++ == MAX_ROUNDS, deadline)) {
           snapshot.close();
         }
+      } else {
+        database.dialect().transactions().flush(snapshot.connection());
       }
-      database.dialect().transactions().flush(snapshot.connection());
       return snapshot;
     } catch (SQLException | RuntimeException | Error e) {
       Session.closeAfter(e, snapshot);
@@ -98,33 +98,37 @@ final class Snapshot implements AutoCloseable {
       boolean lastRound,
       Deadline deadline)
       throws SQLException {
-    overlays.clear();
-    storedTicks.clear();
-    overlayRows = 0;
-    try (Transaction tx = Transaction.begin(database, deadline)) {
-      Session second = database.openBeside(tx, Transactions.Access.SNAPSHOT);
-      for (int position : begin(second, tables).stream().toArray()) {
-        TrackedTable table = tables.get(position);
-        Map<RowKey, RowVersion> overlay = new HashMap<>();
-        overlays.put(table.id(), overlay);
-        storedTicks.put(table.id(), tx.ledger().of(table).changedTick);
-        Sealer.seal(
-            tx,
-            table,
-            connection(),
-            deadline,
-            version -> {
-              if (++overlayRows <= OVERLAY_ROWS || lastRound) {
-                overlay.put(version.key(), version);
-              }
-            });
-      }
-      firstShared(tx.ledger(), tables, sharesBaseline)
-          .forEach(table -> table.baselineShared = true);
-      tx.commit();
-      ledger = tx.ledger();
+    overlays = new Overlays(lastRound ? Long.MAX_VALUE : Overlays.budgetFor(tables));
+    Transaction tx = Transaction.begin(database, deadline);
+    WriteBehind writes = new WriteBehind(tx);
+    seal = writes;
+    Session second = database.openBeside(tx, Transactions.Access.SNAPSHOT);
+    for (int position : begin(second, tables).stream().toArray()) {
+      TrackedTable table = tables.get(position);
+      Sealer.seal(tx, table, connection(), deadline, overlays.outlet(table, connection(), writes));
     }
-    return overlayRows <= OVERLAY_ROWS || lastRound;
+    firstShared(tx.ledger(), tables, sharesBaseline).forEach(table -> table.baselineShared = true);
+    ledger = tx.ledger();
+    if (overlays.areWhole()) {
+      tx.makeDurable();
+    }
+    writes.commit();
+    if (!writes.isBehind() || !overlays.areWhole()) {
+      awaitSeal();
+    }
+    return overlays.areWhole();
+  }
+
+  /** Returns whether the seal was a large one, whose commit may be yet to come. */
+  boolean sealsBehind() {
+    return seal != null && seal.isBehind();
+  }
+
+  /** Waits for the seal's commit, which a large one leaves running. */
+  void awaitSeal() throws SQLException {
+    if (seal != null) {
+      seal.await();
+    }
   }
 
   /**
@@ -163,20 +167,23 @@ final class Snapshot implements AutoCloseable {
   }
 
   Map<RowKey, RowVersion> overlay(TrackedTable table) {
-    return overlays.getOrDefault(table.id(), Map.of());
+    return overlays.of(table);
   }
 
   /** Returns the last tick that the version table can show, the overlay aside. */
   long storedTick(TrackedTable table) {
-    return storedTicks.getOrDefault(table.id(), ledger().of(table).changedTick);
+    return overlays.storedTick(table, ledger().of(table).changedTick);
   }
 
   @Override
   public void close() throws SQLException {
     Session open = session;
+    WriteBehind writes = seal;
     session = null;
-    if (open != null) {
-      open.close();
+    seal = null;
+    try (open;
+        writes) {
+      // Both are closed, even if one fails.
     }
   }
 }

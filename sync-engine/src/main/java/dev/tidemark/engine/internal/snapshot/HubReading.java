@@ -87,7 +87,8 @@ final class HubReading {
               null,
               wholeSlice ? List.of() : null));
     }
-    return hub.read(new ReadRequest(scope, reader, wanted, null, BATCH_BYTES, true), deadline);
+    return hub.read(
+        new ReadRequest(scope, reader, wanted, null, BATCH_BYTES, true, false), deadline);
   }
 
   /** Returns where the hub stands. Asked once a feed is open, it is no older than the feed. */

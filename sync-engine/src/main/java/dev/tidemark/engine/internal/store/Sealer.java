@@ -7,6 +7,7 @@ import dev.tidemark.api.protocol.Deadline;
 import dev.tidemark.api.protocol.Dot;
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.engine.dialect.Capture;
+import dev.tidemark.engine.dialect.Transactions;
 import dev.tidemark.engine.internal.hash.RowKey;
 import dev.tidemark.engine.internal.slice.EarlierVersion;
 import java.sql.Connection;
@@ -32,26 +33,26 @@ public final class Sealer {
   private final TrackedTable table;
   private final Connection reader;
   private final Deadline deadline;
-  private final Listener listener;
+  private final Outlet outlet;
   private final Map<RowKey, Fold> folds = new LinkedHashMap<>();
   private final List<Object> entryIds = new ArrayList<>();
 
   private boolean afterFork;
 
   private Sealer(
-      Transaction tx, TrackedTable table, Connection reader, Deadline deadline, Listener listener) {
+      Transaction tx, TrackedTable table, Connection reader, Deadline deadline, Outlet outlet) {
     this.reader = reader;
     this.tx = tx;
     this.table = table;
     this.deadline = deadline;
-    this.listener = listener;
+    this.outlet = outlet;
   }
 
   /** Seals the entries that {@code reader} sees, which may be the transaction's own connection. */
   public static void seal(
-      Transaction tx, TrackedTable table, Connection reader, Deadline deadline, Listener listener)
+      Transaction tx, TrackedTable table, Connection reader, Deadline deadline, Outlet outlet)
       throws SQLException {
-    new Sealer(tx, table, reader, deadline, listener).run();
+    new Sealer(tx, table, reader, deadline, outlet).run();
   }
 
   /**
@@ -96,7 +97,8 @@ public final class Sealer {
   private void flushEntries() throws SQLException {
     deadline.check();
     if (!entryIds.isEmpty()) {
-      table.log().delete(tx.connection(), entryIds);
+      List<Object> ids = List.copyOf(entryIds);
+      outlet.write(ids.size(), () -> table.log().delete(tx.connection(), ids));
       entryIds.clear();
     }
   }
@@ -107,7 +109,7 @@ public final class Sealer {
     }
     TableLedger ledger = tx.ledger().of(table);
     List<RowKey> keys = List.copyOf(folds.keySet());
-    @Nullable RowVersion[] held = table.versions().find(tx.connection(), keys);
+    @Nullable RowVersion[] held = outlet.held(tx, table, keys);
     VersionTable.Writer writer = table.versions().writer();
     List<String> watched = table.capture().watched();
     List<@Nullable Object @Nullable []> present =
@@ -146,11 +148,15 @@ public final class Sealer {
         writer.put(sealed, old != null);
         ledger.changedTick = sealed.tick();
         tx.noteAuthored();
-        listener.sealed(sealed);
+        outlet.sealed(sealed);
       }
     }
-    writer.flush(tx.connection());
-    trail.flush();
+    outlet.write(
+        keys.size(),
+        () -> {
+          writer.flush(tx.connection());
+          trail.flush();
+        });
     folds.clear();
   }
 
@@ -211,9 +217,20 @@ public final class Sealer {
         && table.schema().keyColumns().stream().anyMatch(key -> key.generation().isIdentity());
   }
 
-  /** Hears of each version that a seal makes. */
+  /** Hears of each version that a seal makes, and may put off the writes. */
   @FunctionalInterface
-  public interface Listener {
+  public interface Outlet {
     void sealed(RowVersion version);
+
+    /** Returns the version of each key, as it is after all writes so far. */
+    default @Nullable RowVersion[] held(Transaction tx, TrackedTable table, List<RowKey> keys)
+        throws SQLException {
+      return table.versions().find(tx.connection(), keys);
+    }
+
+    /** Runs a write of so many rows, after the earlier ones and before the commit. */
+    default void write(int rows, Transactions.Writes writes) throws SQLException {
+      writes.run();
+    }
   }
 }

@@ -29,6 +29,7 @@ public final class Transaction implements AutoCloseable {
   private boolean flagWasSet;
   private boolean authored;
   private boolean durable;
+  private boolean stamped;
   private long serial;
 
   private Transaction(Database database, Session session, Ledger ledger) {
@@ -184,10 +185,19 @@ public final class Transaction implements AutoCloseable {
     durable = true;
   }
 
+  /** Issues the tick and gives it its stamp, as the commit would. */
+  void stamp() throws SQLException {
+    if (!stamped) {
+      dot();
+      database.ledgers().history().add(connection(), ledger, now());
+      stamped = true;
+    }
+  }
+
   public void commit() throws SQLException {
     mute(null);
     if (dot != null) {
-      database.ledgers().history().add(connection(), ledger, now());
+      stamp();
     }
     ledger.revision = nextRevision;
     database.ledgers().write(connection(), ledger);

@@ -60,7 +60,8 @@ final class Download {
         call.tables(),
         call.resumePoint(),
         Math.clamp(call.batchBytes(), 1, LARGEST_BATCH),
-        call.wholeRows());
+        call.wholeRows(),
+        call.spooled() != null);
   }
 
   private FeedHeader header(FeedHeader whole, Batch first) {
