@@ -134,8 +134,8 @@ public class PendingLog {
     fields.add(Syntax.field("l", Capture.TIME));
     fields.add(
         DSL.field(
-            "case when {0} = 0 then 1 when exists ({1}) then 1 else 0 end",
-            operation, DSL.selectOne().from(table()).where(sameKey)));
+            "case when {0} = 0 then 1 when {1} then 1 else 0 end",
+            operation, DSL.exists(DSL.selectOne().from(table()).where(sameKey))));
     fields.addAll(logged.selected("l"));
     return syntax.render(DSL.select(fields).from(log()).orderBy(order));
   }
