@@ -4,10 +4,13 @@ import static dev.tidemark.postgresql.PostgresSyntax.SQL;
 import static dev.tidemark.postgresql.PostgresSyntax.dollarQuoted;
 import static java.util.stream.Collectors.joining;
 
+import dev.tidemark.api.schema.Column;
+import dev.tidemark.api.schema.ValueKind;
 import dev.tidemark.engine.dialect.Capture;
 import dev.tidemark.engine.dialect.Syntax;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jooq.impl.DSL;
@@ -26,6 +29,10 @@ final class TriggerFunctions {
   private static final String NOW =
       "pg_catalog.date_part('epoch', pg_catalog.clock_timestamp()) operator(pg_catalog.*) 1000";
 
+  // With the clock's function in it, an insert's plan gets a step that costs a third of the
+  // trigger.
+  private static final String TAKE_TIME = "written_at := " + NOW + ";\n  ";
+  private static final String TAKEN_TIME = "own.written_at";
   // No name can hold this character. What stands between two is computed as a function is created.
   private static final String COMPUTED = "\0";
 
@@ -58,8 +65,9 @@ final class TriggerFunctions {
     String body =
         """
 
-        declare
+        <<own>> declare
           entry pg_catalog.jsonb;
+          written_at pg_catalog.int8;
         begin
           if pg_catalog.current_setting('%s', true) operator(pg_catalog.=) '%s' then
             if pg_catalog.has_table_privilege(session_user, %s::pg_catalog.regclass, 'delete') then
@@ -90,7 +98,11 @@ final class TriggerFunctions {
 
   /** Returns the start of a statement that logs each row of a source, which must be called r. */
   String appendAll(int operation) {
-    return "%s select %s from ".formatted(intoLog(operation), entry(operation, NOW, "r"));
+    return appendAll(operation, NOW);
+  }
+
+  private String appendAll(int operation, String time) {
+    return "%s select %s from ".formatted(intoLog(operation), entry(operation, time, "r"));
   }
 
   private String work(Event event) {
@@ -98,18 +110,27 @@ final class TriggerFunctions {
     String deleted = "pg_catalog.to_jsonb(old)";
     return switch (event) {
       case INSERT ->
-          unlessAltered(append(Capture.INSERT, NOW, "new"), appendAltered("null", inserted));
+          TAKE_TIME
+              + unlessAltered(
+                  append(Capture.INSERT, TAKEN_TIME, "new"), appendAltered("null", inserted));
       case DELETE ->
-          unlessAltered(append(Capture.DELETE, NOW, "old"), appendAltered(deleted, "null"));
+          TAKE_TIME
+              + unlessAltered(
+                  append(Capture.DELETE, TAKEN_TIME, "old"), appendAltered(deleted, "null"));
       case BULK_INSERT ->
-          unlessAltered(
-                  appendAll(Capture.INSERT) + "inserted r where " + host + " is not null;",
+          TAKE_TIME
+              + unlessAltered(
+                  appendAll(Capture.INSERT, TAKEN_TIME)
+                      + "inserted r where "
+                      + host
+                      + " is not null;",
                   forEach("select pg_catalog.to_jsonb(r.*) from inserted r", "null", "entry"))
               + "\n  if not found then return null; end if;";
       // Whole rows are compared as bytes: that takes any type, and columns that are added later.
       case UPDATE ->
           evenOutIgnored()
               + "if old operator(pg_catalog.*=) new then return null; end if;\n  "
+              + TAKE_TIME
               + unlessAltered(onChange(), appendAltered(deleted, inserted));
       case TRUNCATE -> onTruncate();
     };
@@ -132,17 +153,32 @@ final class TriggerFunctions {
         end if;\
     """
         .formatted(
-            unchanged(capture.table().primaryKey()),
-            append(Capture.DELETE, NOW, "old"),
-            append(Capture.INSERT, NOW, "new"),
+            keyIsUnchanged(),
+            append(Capture.DELETE, TAKEN_TIME, "old"),
+            append(Capture.INSERT, TAKEN_TIME, "new"),
             Alterations.HAS_MORE_COLUMNS,
             host,
             array(known),
             append(
                 Capture.UPDATE,
-                "case when %s then %s else %s end".formatted(unchanged(known), Capture.FILLED, NOW),
+                "case when %s then %s else %s end"
+                    .formatted(unchanged(known), Capture.FILLED, TAKEN_TIME),
                 "old"),
-            append(Capture.UPDATE, NOW, "old"));
+            append(Capture.UPDATE, TAKEN_TIME, "old"));
+  }
+
+  /** Numbers and UUIDs are equal only if they are the same, and that is quicker to ask. */
+  private String keyIsUnchanged() {
+    List<Column> key = capture.table().keyColumns();
+    return key.stream()
+            .map(Column::kind)
+            .allMatch(Set.of(ValueKind.INTEGER, ValueKind.UUID)::contains)
+        ? key.stream()
+            .map(column ->
+                "old.%1$s operator(pg_catalog.=) new.%1$s"
+                    .formatted(SQL.render(DSL.name(column.name()))))
+            .collect(joining(" and ", "((", " and " + host + " is not null) is true)"))
+        : unchanged(capture.table().primaryKey());
   }
 
   private String unchanged(List<String> names) {
