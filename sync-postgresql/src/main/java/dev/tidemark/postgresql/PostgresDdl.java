@@ -204,6 +204,8 @@ final class PostgresDdl extends Ddl {
     Column first = table.column(index.columns().getFirst());
     boolean guarded = isTracking(table.name()) && index.filter().isEmpty() && !first.nullable();
     return super.createIndex(table, index)
+        // Each tick's entries come after all earlier ones, so no page needs room for more.
+        + (guarded ? " with (fillfactor = 100)" : "")
         + (guarded ? SQL.render(" where {0} is not null", DSL.name(first.name())) : "");
   }
 

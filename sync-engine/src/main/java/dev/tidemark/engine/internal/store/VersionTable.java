@@ -2,7 +2,9 @@ package dev.tidemark.engine.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.api.Knowledge;
 import dev.tidemark.api.ReplicaId;
+import dev.tidemark.api.protocol.Dot;
 import dev.tidemark.api.protocol.Version;
 import dev.tidemark.api.schema.TableSchema;
 import dev.tidemark.engine.dialect.RowUpdate;
@@ -22,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class VersionTable {
   private static final List<String> BY_SLOT = List.of("slot", "row_key");
   private static final int MANY_KEYS = 256;
+  // Stands where a vector's size would, which is never 0. The slot's tick then tells all the dots.
+  private static final int OWN_INSERT = 0;
 
   private final SqlTable table;
 
@@ -82,16 +86,33 @@ public final class VersionTable {
 
   private static RowVersion decode(@Nullable Object[] row, @Nullable RowKey known) {
     Decoder in = new Decoder(Rows.bytes(row, 2));
-    Version version = in.version();
-    ReplicaId cameFrom = in.flag() ? in.replica(version.vector()) : null;
+    long slot = Rows.number(row, 1);
+    boolean deleted = slot >= RowVersion.FIRST_TOMBSTONE_SLOT;
+    long tick = slot - RowVersion.slot(0, deleted);
+    boolean isShort = Rows.bytes(row, 2)[0] == OWN_INSERT;
+    Version version = isShort ? readOwnInsert(in, tick) : in.version();
+    ReplicaId cameFrom = !isShort && in.flag() ? in.replica(version.vector()) : null;
     List<Departure> departures = in.hasMore() ? in.list(() -> Departure.read(in)) : List.of();
     List<EarlierVersion> earlier =
         in.hasMore() ? in.list(() -> EarlierVersion.read(in)) : List.of();
     RowKey key = known != null ? known : RowKey.ofStored(requireNonNull(row[0]), in::values);
-    long slot = Rows.number(row, 1);
-    boolean deleted = slot >= RowVersion.FIRST_TOMBSTONE_SLOT;
-    return new RowVersion(
-        key, version, deleted, slot - RowVersion.slot(0, deleted), cameFrom, departures, earlier);
+    return new RowVersion(key, version, deleted, tick, cameFrom, departures, earlier);
+  }
+
+  private static Version readOwnInsert(Decoder in, long tick) {
+    in.count();
+    return insertAt(new Dot(in.replica(), tick), in.count());
+  }
+
+  private static Version insertAt(Dot dot, long time) {
+    return new Version(Knowledge.of(dot.replica(), dot.tick()), dot, time, dot, Version.Kind.WRITE);
+  }
+
+  private static boolean isOwnInsert(RowVersion row) {
+    Version version = row.version();
+    return row.cameFrom() == null
+        && version.origin().tick() == row.tick()
+        && version.equals(insertAt(version.origin(), version.time()));
   }
 
   private static List<@Nullable Object[]> storedKeys(List<RowKey> keys) {
@@ -113,8 +134,16 @@ public final class VersionTable {
 
     public void put(RowVersion next, boolean replacesOne) {
       out.clear();
-      out.version(next.version());
-      out.optional(next.cameFrom(), peer -> out.replica(peer, next.version().vector()));
+      if (next.version().vector().size() == 0) {
+        throw new IllegalArgumentException("A version must name at least one replica.");
+      } else if (isOwnInsert(next)) {
+        out.count(OWN_INSERT);
+        out.replica(next.version().origin().replica());
+        out.count(next.version().time());
+      } else {
+        out.version(next.version());
+        out.optional(next.cameFrom(), peer -> out.replica(peer, next.version().vector()));
+      }
       boolean goesOn = next.key().isDigest() || !next.earlier().isEmpty();
       if (goesOn || !next.departures().isEmpty()) {
         out.list(next.departures(), departure -> departure.write(out));
