@@ -40,6 +40,7 @@ class BadRowsTest {
         "H2       | , low {int} DEFAULT 0, CHECK (v >= low)",
         "SQLITE   | , low {int} DEFAULT 0, CHECK (v >= low)",
         "POSTGRES | , low {int} DEFAULT 0, CHECK (v >= low)",
+        "POSTGRES | , CHECK (NOT jsonb_build_object(v::text, 0) ? '-1')",
         "POSTGRES | , CHECK (100 / (v + 1) > 0)",
         "SQLITE   | , CHECK (item.v >= 0 /* ) */ AND v <> '?')"
       })

@@ -22,8 +22,9 @@ final class Suspects {
     Set<RowPlan> suspects = new HashSet<>();
     List<RowPlan> living = plans.stream().filter(plan -> plan.after != null).toList();
     for (Map.Entry<TargetTable, List<RowPlan>> each : RowPlan.byTable(living).entrySet()) {
-      CheckConstraints checks = each.getKey().rows.checks().orElse(null);
-      if (checks != null && each.getValue().size() >= FEWEST_ROWS) {
+      CheckConstraints checks =
+          each.getValue().size() < FEWEST_ROWS ? null : each.getKey().rows.checks().orElse(null);
+      if (checks != null) {
         try {
           work.tx().atomically(() -> add(work, checks, each.getValue(), suspects));
         } catch (SQLException e) {

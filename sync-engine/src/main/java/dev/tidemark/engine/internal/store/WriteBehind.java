@@ -21,6 +21,7 @@ public final class WriteBehind implements AutoCloseable {
   private final Deque<CompletableFuture<?>> waiting = new ArrayDeque<>();
   private @Nullable ExecutorService thread;
   private volatile @Nullable Throwable failure;
+  private volatile boolean abandoned;
   private long rows;
   private boolean ending;
 
@@ -49,7 +50,7 @@ public final class WriteBehind implements AutoCloseable {
               Thread.ofPlatform().name("tidemark-writer").daemon().factory());
     }
     submit(() -> {
-      if (failure == null) {
+      if (failure == null && !abandoned) {
         writes.run();
       }
     });
@@ -110,6 +111,7 @@ public final class WriteBehind implements AutoCloseable {
   /** Lets a commit that was asked for end, and otherwise rolls back. */
   @Override
   public void close() throws SQLException {
+    abandoned = !ending;
     waitUntilLeft(0);
     if (thread != null) {
       thread.shutdown();
