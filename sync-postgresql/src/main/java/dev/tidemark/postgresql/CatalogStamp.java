@@ -14,12 +14,11 @@ import org.jspecify.annotations.Nullable;
  * Notices changes of the catalog by the versions of its rows. An event trigger would be cheaper,
  * but only a superuser may create one.
  *
- * <p>Those rows are many where tables are. There, a session keeps a prepared statement that names
- * every table, which the server analyses again after any of them has changed. The literal {@code
- * 'now'} in it then gets a new value, and only then are the rows read.
+ * <p>Reading those rows takes a while, so a session keeps a prepared statement that names every
+ * table, which the server analyses again after any of them has changed. The literal {@code 'now'}
+ * in it then gets a new value, and only then are the rows read.
  */
 final class CatalogStamp {
-  private static final int FEW_TABLES = 64;
 
   private static final String HASH = "sum(hashtidextended(ctid, xmin::text::bigint))";
 
@@ -27,7 +26,7 @@ final class CatalogStamp {
   private static final String SURROUNDINGS =
       """
       concat_ws(' ', current_schema(), current_user,
-        (select count(*) from pg_class where relkind in ('r', 'p') and relpersistence <> 't'),
+        (select count(*) from pg_class where oid >= 16384 and relkind in ('r', 'p') and relpersistence <> 't'),
         (select %s from (
           select xmin, ctid from pg_enum
           union all select xmin, ctid from pg_type where oid = any(%%s)
@@ -63,22 +62,28 @@ final class CatalogStamp {
   private volatile @Nullable Known known;
 
   String read(Connection connection) throws SQLException {
-    CommitStamp now = CommitStamp.read(connection);
     Known last = known;
-    if (last != null && last.at().stillHolds(now)) {
+    // Within a transaction, 'now' stands still.
+    Sighting now =
+        last != null && connection.getAutoCommit()
+            ? Jdbc.query(
+                    connection,
+                    last.version().watch(),
+                    rows -> new Sighting(new CommitStamp(rows.getString(1)), rows.getString(2)),
+                    last.at().text())
+                .getFirst()
+            : new Sighting(CommitStamp.read(connection), null);
+    if (last != null && last.at().stillHolds(now.at())) {
       return last.version().stamp();
     }
-    Version version = last == null ? readAll(connection) : confirm(connection, last.version());
-    known = new Known(now, version);
+    Version version =
+        last == null ? readAll(connection) : confirm(connection, last.version(), now.plan());
+    known = new Known(now.at(), version);
     return version.stamp();
   }
 
-  private static Version confirm(Connection connection, Version last) throws SQLException {
-    // Within a transaction, 'now' stands still.
-    String plan =
-        last.watch().isEmpty() || !connection.getAutoCommit()
-            ? null
-            : Jdbc.query(connection, last.watch(), rows -> rows.getString(1)).getFirst();
+  private static Version confirm(Connection connection, Version last, @Nullable String plan)
+      throws SQLException {
     if (plan != null && last.plans().getIfPresent(plan) != null) {
       return last;
     }
@@ -106,20 +111,26 @@ final class CatalogStamp {
   }
 
   private static String watch(String[] tables, String types) {
-    return tables.length <= FEW_TABLES
-        ? ""
-        : "select concat_ws(' ', pg_backend_pid(), date_part('epoch', 'now'::timestamptz), %s) where true or array[%s] is null"
-            .formatted(
-                SURROUNDINGS.formatted("'" + types + "'::oid[]"),
-                Stream.of(tables).map("'%s'::regclass"::formatted).collect(joining(",")));
+    return """
+    select at, case when at <> (select ?::text)
+      then concat_ws(' ', pg_backend_pid(), date_part('epoch', 'now'::timestamptz), %s) end
+    from (%s offset 0) commits(at) where true or array[%s]::regclass[] is null\
+    """
+        .formatted(
+            SURROUNDINGS.formatted("'" + types + "'::oid[]"),
+            CommitStamp.QUERY,
+            Stream.of(tables).map("'%s'::regclass"::formatted).collect(joining(",")));
   }
+
+  /** Has what the watching statement returned, if it ran and anything had been committed. */
+  private record Sighting(CommitStamp at, @Nullable String plan) {}
 
   private record Known(CommitStamp at, Version version) {}
 
   /**
    * One state of the catalog.
    *
-   * @param watch the statement that names its tables, or empty if they are few
+   * @param watch the statement that names its tables
    * @param plans what that statement has returned while the catalog was in this state
    */
   private record Version(

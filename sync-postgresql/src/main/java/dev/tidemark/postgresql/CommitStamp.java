@@ -13,7 +13,7 @@ import java.sql.SQLException;
 record CommitStamp(String text) {
 
   // A restored or promoted server may repeat a snapshot, but not its time of starting.
-  private static final String QUERY =
+  static final String QUERY =
       """
       select case when pg_current_xact_id_if_assigned() is not null then ''
         else concat_ws(' ', pg_current_snapshot(), date_part('epoch', pg_postmaster_start_time()),

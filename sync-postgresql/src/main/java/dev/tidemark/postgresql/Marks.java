@@ -30,6 +30,10 @@ final class Marks {
     return "insert into %s select %s".formatted(TABLE, capture.id());
   }
 
+  static String isSet(Capture capture) {
+    return "exists (select from %s where table_id = %s)".formatted(TABLE, capture.id());
+  }
+
   static String remove(Capture capture) {
     return "delete from %s where table_id = %s".formatted(TABLE, capture.id());
   }

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * keeps because it is never updated, and because VACUUM FULL waits for whoever has read the log.
  */
 final class PostgresLog extends PendingLog {
+  private static final int FEW_LOGS = 4;
   // A statement locks each log that it probes, and the server's table of locks is finite.
   private static final int LOGS_AT_ONCE = 500;
 
@@ -54,21 +55,25 @@ final class PostgresLog extends PendingLog {
 
   /** Probes only the logs that are marked. */
   static BitSet withEntries(Connection connection, List<PendingLog> logs) throws SQLException {
-    Set<Integer> ids = logs.isEmpty() ? Set.of() : Marks.read(connection);
+    // Each probe asks for its own mark. Among many logs it pays to read the marks beforehand.
+    Set<Integer> ids = logs.size() > FEW_LOGS ? Marks.read(connection) : null;
     int[] marked =
-        IntStream.range(0, ids.isEmpty() ? 0 : logs.size())
-            .filter(i -> ids.contains(logs.get(i).capture().id()))
+        IntStream.range(0, logs.size())
+            .filter(i -> ids == null || ids.contains(logs.get(i).capture().id()))
             .toArray();
     BitSet found = new BitSet();
     for (int first = 0; first < marked.length; first += LOGS_AT_ONCE) {
       String sql =
           Arrays.stream(marked, first, Math.min(marked.length, first + LOGS_AT_ONCE))
-              .mapToObj(
-                  i -> "(select " + i + " from " + ((PostgresLog) logs.get(i)).name + " limit 1)")
+              .mapToObj(i -> ((PostgresLog) logs.get(i)).probe(i))
               .collect(joining(" union all "));
       Jdbc.query(connection, sql, rows -> rows.getInt(1)).forEach(found::set);
     }
     return found;
+  }
+
+  private String probe(int position) {
+    return "(select %s from %s where %s limit 1)".formatted(position, name, Marks.isSet(capture()));
   }
 
   @Override

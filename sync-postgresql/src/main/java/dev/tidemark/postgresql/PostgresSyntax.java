@@ -37,6 +37,11 @@ final class PostgresSyntax extends Syntax {
   }
 
   @Override
+  public boolean hasReturning() {
+    return true;
+  }
+
+  @Override
   public Condition identical(Column column, Field<Object> one, Field<Object> other) {
     return mayIgnoreCase(column) ? bytewise(one).eq(bytewise(other)) : DSL.noCondition();
   }

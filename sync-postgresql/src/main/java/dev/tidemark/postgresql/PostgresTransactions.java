@@ -67,6 +67,11 @@ final class PostgresTransactions implements Transactions {
     }
   }
 
+  @Override
+  public void beginDispensable(Connection connection) throws SQLException {
+    execute(connection, WRITE + "; set local synchronous_commit = off");
+  }
+
   /** Runs a query that has no index to use, so that it reads each of its tables once. */
   static ResultSet queryByJoin(PreparedStatement query) throws SQLException {
     Connection connection = query.getConnection();
@@ -89,6 +94,11 @@ final class PostgresTransactions implements Transactions {
         "select set_config('" + TriggerFunctions.MUTED + "', ?, true)",
         rows -> rows.getString(1),
         capture == null ? "" : String.valueOf(capture.id()));
+  }
+
+  @Override
+  public boolean muteEndsAtCommit() {
+    return true;
   }
 
   @Override

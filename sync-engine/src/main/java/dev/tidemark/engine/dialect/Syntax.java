@@ -73,6 +73,11 @@ public class Syntax {
     return render(query) + " limit " + rows;
   }
 
+  /** Returns whether an update can end in {@code returning} and a list of expressions. */
+  public boolean hasReturning() {
+    return false;
+  }
+
   /** Returns a condition that tells apart keys which the collation takes as equal. */
   public Condition identical(Column column, Field<Object> one, Field<Object> other) {
     return DSL.noCondition();

@@ -18,6 +18,13 @@ public interface Transactions {
   /** Starts a transaction. JDBC does so by itself once auto-commit is off. */
   default void begin(Connection connection, Access access) throws SQLException {}
 
+  /**
+   * Starts a {@link Access#WRITE} transaction whose commit a crash may undo, if that is quicker.
+   */
+  default void beginDispensable(Connection connection) throws SQLException {
+    begin(connection, Access.WRITE);
+  }
+
   /** Commits. */
   default void commit(Connection connection) throws SQLException {
     connection.commit();
@@ -45,11 +52,16 @@ public interface Transactions {
 
   /**
    * Keeps this connection's writes to one table, or to none, out of the pending log. The engine
-   * sets it back to none before it commits, and anew after undoing writes among which it set it.
-   * After a rollback it must lapse, by itself or through {@link Restore}: the host's writes come
-   * next.
+   * sets it back to none before it commits, unless {@link #muteEndsAtCommit}, and anew after
+   * undoing writes among which it set it. After a rollback it must lapse, by itself or through
+   * {@link Restore}: the host's writes come next.
    */
   void mute(Connection connection, @Nullable Capture capture) throws SQLException;
+
+  /** Returns whether a commit lifts {@link #mute} by itself. */
+  default boolean muteEndsAtCommit() {
+    return false;
+  }
 
   /** Makes all that has been committed survive a crash, where a commit alone does not. */
   default void flush(Connection connection) throws SQLException {}

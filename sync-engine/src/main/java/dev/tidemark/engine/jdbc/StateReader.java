@@ -31,12 +31,10 @@ final class StateReader {
 
   private final Database database;
 
-  // A peer's row changes only together with the ledger's revision.
-  private final Cache<List<Object>, Peer> peers =
-      Caffeine.newBuilder().maximumSize(1024).executor(Runnable::run).build();
-
-  // A reader's row changes at any time, but once it has read all, it cannot read more.
-  private final Cache<List<Object>, Peer> caughtUp =
+  // A source's row changes only together with the ledger's revision. A reader's changes at any
+  // time,
+  // but once it has read all, it cannot read more.
+  private final Cache<List<Object>, Roles> caughtUp =
       Caffeine.newBuilder().maximumSize(1024).executor(Runnable::run).build();
 
   // With that and nothing unsealed, the whole state stands until the ledger changes.
@@ -67,7 +65,7 @@ final class StateReader {
     if (ledger != null && ledger.revision() != cachedRevision) {
       // No entry of an earlier revision is asked for again, and they would fill megabytes.
       cachedRevision = ledger.revision();
-      List.of(peers, caughtUp, settled).forEach(Cache::invalidateAll);
+      List.of(caughtUp, settled).forEach(Cache::invalidateAll);
     }
     ScopeSchema schema = view.schema(scope);
     if (ledger == null || peerId == null || !unsealed.isEmpty()) {
@@ -98,8 +96,12 @@ final class StateReader {
     if (ledger == null || !view.capturing() || !isEnrolled(ledger, view, scope)) {
       return new ReplicaState(schema, null, Map.of(), null, null);
     }
-    Peer peer = peerId == null ? new Peer() : peer(connection, ledger, peerId);
-    Peer reader = peerId == null ? new Peer() : reader(connection, ledger, view, peerId, peer);
+    Roles roles =
+        peerId == null
+            ? new Roles(new Peer(), new Peer())
+            : roles(connection, ledger, view, peerId);
+    Peer peer = roles.source();
+    Peer reader = roles.reader();
     Map<Knowledge, Knowledge> withOwnTick = new HashMap<>();
     Map<TableName, TableState> tables = new HashMap<>();
     for (TrackedTable table : view.tables()) {
@@ -153,34 +155,31 @@ final class StateReader {
     return ledger.tick > 0;
   }
 
-  private Peer peer(Connection connection, Ledger ledger, ReplicaId id) throws SQLException {
-    List<Object> key = List.of(ledger.revision(), id);
-    Peer peer = peers.getIfPresent(key);
-    if (peer == null) {
-      peer = database.ledgers().peers().read(connection, Peers.Role.SOURCE, id);
-      peers.put(key, peer);
-    }
-    return peer;
-  }
-
   private static List<Object> readerKey(Ledger ledger, ScopeView view, ReplicaId id) {
     return List.of(ledger.revision(), id, view.schema().revision());
   }
 
-  private Peer reader(
-      Connection connection, Ledger ledger, ScopeView view, ReplicaId id, Peer source)
+  private Roles roles(Connection connection, Ledger ledger, ScopeView view, ReplicaId id)
       throws SQLException {
     List<Object> key = readerKey(ledger, view, id);
-    Peer known = caughtUp.getIfPresent(key);
+    Roles known = caughtUp.getIfPresent(key);
     if (known != null) {
       return known;
     }
-    Peer reader = database.ledgers().peers().read(connection, Peers.Role.READER, id);
+    List<Peer> both =
+        database
+            .ledgers()
+            .peers()
+            .read(connection, List.of(Peers.Role.SOURCE, Peers.Role.READER), id);
+    Roles roles = new Roles(both.getFirst(), both.getLast());
     if (view.tables().stream()
         .map(ledger::of)
-        .allMatch(table -> reader.cursor(table) >= source.lastNews(table.changedTick))) {
-      caughtUp.put(key, reader);
+        .allMatch(
+            table -> roles.reader().cursor(table) >= roles.source().lastNews(table.changedTick))) {
+      caughtUp.put(key, roles);
     }
-    return reader;
+    return roles;
   }
+
+  private record Roles(Peer source, Peer reader) {}
 }

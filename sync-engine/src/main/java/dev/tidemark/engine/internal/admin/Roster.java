@@ -61,15 +61,16 @@ public final class Roster {
     }
     Set<TableName> read = Set.copyOf(tables);
     try {
-      change(
-          reader,
-          peer -> {
-            ledger.tables.values().stream()
-                .filter(table -> read.contains(table.name))
-                .forEach(table -> peer.advance(table, tick));
-            peer.lastSyncedAt = database.clock().millis();
-            peer.retired = false;
-          });
+      database.dispensable(
+          change(
+              reader,
+              peer -> {
+                ledger.tables.values().stream()
+                    .filter(table -> read.contains(table.name))
+                    .forEach(table -> peer.advance(table, tick));
+                peer.lastSyncedAt = database.clock().millis();
+                peer.retired = false;
+              }));
     } catch (SQLException e) {
       Failure failure = database.dialect().transactions().classify(e);
       if (failure != Failure.BUSY && failure != Failure.DUPLICATE) {
@@ -82,25 +83,26 @@ public final class Roster {
     InvalidSettingException.check(
         database.ledger().isPresent(), "The database has no members, since it is not provisioned.");
     try {
-      change(
-          member,
-          peer -> {
-            InvalidSettingException.check(
-                peer.isKnown(),
-                "There is no member " + member + ". The provider's status lists them.");
-            peer.retired = true;
-          });
+      database.unlocked(
+          change(
+              member,
+              peer -> {
+                InvalidSettingException.check(
+                    peer.isKnown(),
+                    "There is no member " + member + ". The provider's status lists them.");
+                peer.retired = true;
+              }));
     } catch (SQLException e) {
       throw database.failure("retire a member", e);
     }
   }
 
-  private void change(ReplicaId reader, Consumer<Peer> change) throws SQLException {
+  private Database.Writes change(ReplicaId reader, Consumer<Peer> change) {
     Peers peers = database.ledgers().peers();
-    database.unlocked(connection -> {
+    return connection -> {
       Peer peer = peers.read(connection, Peers.Role.READER, reader);
       change.accept(peer);
       peers.write(connection, Peers.Role.READER, reader, peer);
-    });
+    };
   }
 }

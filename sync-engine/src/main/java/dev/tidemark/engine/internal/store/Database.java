@@ -130,6 +130,15 @@ public final class Database {
     commit(open(Transactions.Access.WRITE), writes);
   }
 
+  /** The same, for writes that are made again if a crash undoes them. */
+  public void dispensable(Writes writes) throws SQLException {
+    try (Session session = open(Transactions.Access.WRITE)) {
+      session.beginDispensable();
+      writes.run(session.connection());
+      session.commit();
+    }
+  }
+
   /** Commits writes on a second connection, while a transaction holds the lock on the first. */
   public void beside(Transaction tx, Writes writes) throws SQLException {
     commit(openBeside(tx, Transactions.Access.WRITE), writes);

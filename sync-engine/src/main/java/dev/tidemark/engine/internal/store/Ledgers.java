@@ -20,6 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads, locks and writes the replica's row, and leads to the other shared tracking tables. */
 public final class Ledgers {
+  // By its key, so that a server which is told to avoid scans keeps the plan.
+  private static final String THE_ROW = " where {1} = 1";
+  private static final String FIELDS = "{2}, {3}, case when {3} = ? then null else {4} end";
+  private static final String SELECT = "select " + FIELDS + " from {0}" + THE_ROW;
+  private static final String LOCK = "update {0} set {3} = {3}" + THE_ROW;
+
   private final Dialect dialect;
   private final TrackingTables tables;
   private final History history;
@@ -87,40 +93,49 @@ public final class Ledgers {
   /** Returns the ledger, not to be changed, or empty before the first provisioning. */
   public Optional<Ledger> read(Connection connection, KnownSchema schema) throws SQLException {
     Ledger known = last;
-    Optional<Ledger> current = schema.isInstalled() ? select(connection, known) : Optional.empty();
+    Optional<Ledger> current =
+        schema.isInstalled()
+            ? query(connection, SELECT, known).stream().flatMap(Optional::stream).findFirst()
+            : Optional.empty();
     last = current.orElse(null);
     return current;
   }
 
   Ledger lock(Connection connection) throws SQLException {
-    try (PreparedStatement lock = connection.prepareStatement(sql("update {0} set {3} = {3}"))) {
-      if (lock.executeUpdate() != 1) {
-        throw new SyncBusyException("The database is being provisioned. Try again.", null);
-      }
+    boolean atOnce = dialect.syntax().hasReturning();
+    List<Optional<Ledger>> rows =
+        atOnce || lockRow(connection)
+            ? query(connection, atOnce ? LOCK + " returning " + FIELDS : SELECT, null)
+            : List.of();
+    if (rows.isEmpty()) {
+      throw new SyncBusyException("The database is being provisioned. Try again.", null);
     }
-    return select(connection, null).orElseGet(() -> new Ledger(ReplicaId.random()));
+    return rows.getFirst().orElseGet(() -> new Ledger(ReplicaId.random()));
   }
 
-  private Optional<Ledger> select(Connection connection, @Nullable Ledger known)
-      throws SQLException {
-    String sql = sql("select {2}, {3}, case when {3} = ? then null else {4} end from {0}");
+  private boolean lockRow(Connection connection) throws SQLException {
+    try (PreparedStatement lock = connection.prepareStatement(sql(LOCK))) {
+      return lock.executeUpdate() == 1;
+    }
+  }
+
+  private List<Optional<Ledger>> query(
+      Connection connection, String template, @Nullable Ledger known) throws SQLException {
     long knownRevision = known == null ? 0 : known.revision;
-    List<Optional<Ledger>> rows =
-        Jdbc.query(
-            connection,
-            sql,
-            row -> {
-              checkFormat(row.getInt(1));
-              long revision = row.getLong(2);
-              if (revision == knownRevision || revision == 0) {
-                return Optional.ofNullable(revision == 0 ? null : known);
-              }
-              Ledger ledger = Ledger.decode(row.getBytes(3));
-              ledger.revision = revision;
-              return Optional.of(ledger);
-            },
-            knownRevision);
-    return rows.isEmpty() ? Optional.empty() : rows.getFirst();
+    return Jdbc.query(
+        connection,
+        sql(template),
+        row -> {
+          checkFormat(row.getInt(1));
+          long revision = row.getLong(2);
+          if (revision == knownRevision || revision == 0) {
+            return Optional.ofNullable(revision == 0 ? null : known);
+          }
+          Ledger ledger = Ledger.decode(row.getBytes(3));
+          ledger.revision = revision;
+          return Optional.of(ledger);
+        },
+        knownRevision);
   }
 
   private static void checkFormat(int format) {
@@ -136,7 +151,7 @@ public final class Ledgers {
   void write(Connection connection, Ledger ledger) throws SQLException {
 
     try (PreparedStatement update =
-        connection.prepareStatement(sql("update {0} set {3} = ?, {4} = ?"))) {
+        connection.prepareStatement(sql("update {0} set {3} = ?, {4} = ?" + THE_ROW))) {
       update.setLong(1, ledger.revision);
       update.setBytes(2, ledger.encode());
       update.executeUpdate();

@@ -19,9 +19,19 @@ public final class Peers {
   }
 
   public Peer read(Connection connection, Role role, ReplicaId id) throws SQLException {
-    @Nullable Object[] row =
-        Rows.find(connection, table, Rows.of(role.code, id.value()), false).getFirst();
-    return row == null ? new Peer() : Peer.decode(Rows.bytes(row, 2));
+    return read(connection, List.of(role), id).getFirst();
+  }
+
+  /** Returns what a peer is in each of some roles, with one query. */
+  public List<Peer> read(Connection connection, List<Role> roles, ReplicaId id)
+      throws SQLException {
+    List<@Nullable Object[]> keys =
+        roles.stream()
+            .<@Nullable Object[]>map(role -> new Object[] {role.code, id.value()})
+            .toList();
+    return Rows.find(connection, table, keys, false).stream()
+        .map(row -> row == null ? new Peer() : Peer.decode(Rows.bytes(row, 2)))
+        .toList();
   }
 
   public Map<ReplicaId, Peer> all(Connection connection, Role role) throws SQLException {

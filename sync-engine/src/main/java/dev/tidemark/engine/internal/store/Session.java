@@ -58,6 +58,11 @@ public final class Session implements AutoCloseable {
     transactions.begin(connection, access);
   }
 
+  void beginDispensable() throws SQLException {
+    inTransaction = true;
+    transactions.beginDispensable(connection);
+  }
+
   public void commit() throws SQLException {
     transactions.commit(connection);
     inTransaction = false;

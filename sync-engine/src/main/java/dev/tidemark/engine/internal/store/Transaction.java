@@ -195,7 +195,9 @@ public final class Transaction implements AutoCloseable {
   }
 
   public void commit() throws SQLException {
-    mute(null);
+    if (!database.dialect().transactions().muteEndsAtCommit()) {
+      mute(null);
+    }
     if (dot != null) {
       stamp();
     }
