@@ -373,7 +373,7 @@
         <plugins>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
-            <version>3.4.0</version>
+            <version>3.5.0</version>
             <configuration>
               <skipSource>${maven.deploy.skip}</skipSource>
             </configuration>
