@@ -12,7 +12,6 @@ import dev.tidemark.engine.internal.store.TrackedTable;
 import dev.tidemark.engine.value.Conversions;
 import dev.tidemark.engine.value.MisfitException;
 import dev.tidemark.engine.value.Values;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -99,9 +98,9 @@ final class RowFilter {
     for (Object given : operand instanceof Collection<?> many ? many : List.of(operand)) {
       try {
         operands.add(comparable(requireNonNull(Values.canonical(given)), column.kind()));
-      } catch (MisfitException | NumberFormatException e) {
+      } catch (MisfitException e) {
         throw problem(
-            "%s cannot be compared with column %s (%s) of table %s. Give it the column's type."
+            "%s cannot be compared with column %s (%s) of table %s. Give it the column's type, or text such as 12.5, true or 2027-01-31T08:00."
                 .formatted(what, column.name(), column.type(), table.name()));
       }
     }
@@ -109,12 +108,11 @@ final class RowFilter {
   }
 
   private static Object comparable(Object operand, ValueKind kind) throws MisfitException {
-    if (kind == ValueKind.INTEGER || kind == ValueKind.DECIMAL) {
-      return operand instanceof String text
-          ? new BigDecimal(text)
-          : Conversions.fit(operand, ColumnType.of(ValueKind.DECIMAL));
-    }
-    return Conversions.fit(operand, ColumnType.of(kind, 0, 9));
+    return Conversions.fit(
+        operand instanceof String text ? Literals.read(text, kind) : operand,
+        kind == ValueKind.INTEGER || kind == ValueKind.DECIMAL
+            ? ColumnType.of(ValueKind.DECIMAL)
+            : ColumnType.of(kind, 0, 9));
   }
 
   /** Returns the operand as the column would hold it, unless it cannot. */
