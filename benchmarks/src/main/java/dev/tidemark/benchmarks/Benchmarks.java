@@ -63,7 +63,7 @@ public final class Benchmarks implements Callable<Integer> {
       split = ",",
       paramLabel = "NAME",
       description =
-          "floor, tidemark, tidemark-http, tidemark-cli, tidemark-metered, and any peer that was built in.")
+          "floor, tidemark, tidemark-http, tidemark-cli, tidemark-script, tidemark-metered, and any peer that was built in.")
   List<String> contenders = List.of("all");
 
   @Option(names = "--rows", paramLabel = "N", description = "Rows in the table.")

@@ -15,7 +15,7 @@ public interface Contender {
   static List<Contender> all() {
     List<Contender> all = new ArrayList<>(List.of(new Floor()));
     Transport.all().forEach(transport -> all.add(new Tidemark(transport)));
-    all.add(new FromCommandLine());
+    all.addAll(FromCommandLine.all());
     ServiceLoader.load(Contender.class).forEach(all::add);
     return all;
   }

@@ -19,7 +19,13 @@ public record Jvm(List<String> options, Class<?> main, Map<String, String> secre
   /** Runs it to its end, and shows each line of its output to a listener as it comes. */
   public void run(List<String> arguments, int expectedExit, Consumer<String> listener)
       throws IOException, InterruptedException {
-    Process process = builder(arguments).redirectErrorStream(true).start();
+    run(builder(arguments), expectedExit, listener);
+  }
+
+  /** Does the same with a JVM that another program starts. */
+  static void run(ProcessBuilder starter, int expectedExit, Consumer<String> listener)
+      throws IOException, InterruptedException {
+    Process process = starter.redirectErrorStream(true).start();
     StringBuilder output = new StringBuilder();
     try (BufferedReader lines = process.inputReader(UTF_8)) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {

@@ -20,6 +20,11 @@ public interface Link extends AutoCloseable {
   /** Carries the hub's changes over. Only the floor may look at the keys. */
   void sync(Changes changes) throws Exception;
 
+  /** Carries these changes over, beside others that the member refuses. */
+  default void syncPastBadRows(Changes good) throws Exception {
+    sync(good);
+  }
+
   /** Settles rows that both sides have updated. The hub wins, and the losers are kept. */
   default void settleConflicts(Changes changes) throws Exception {
     sync(changes);

@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Two providers and their orchestrator(). */
+/** Two providers and their orchestrator. */
 final class TidemarkLink implements Link {
   private final int tables;
   private final Scope scope;
@@ -47,7 +47,7 @@ final class TidemarkLink implements Link {
   private static Scope scopeOf(Pair pair) {
     Scope.Builder scope = Scope.builder("benchmark");
     for (Table table : pair.tables()) {
-      Filter half = Filter.column(table.filtered().name()).lessThan(Table.FILTER_BOUND);
+      Filter half = Filter.column(table.filtered().name()).equalTo(true);
       scope.table(table.name(), whole -> pair.filtered() ? whole.where(half) : whole);
     }
     return scope.build();

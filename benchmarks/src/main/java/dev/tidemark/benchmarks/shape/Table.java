@@ -17,9 +17,6 @@ public record Table(
   /** How many of the value columns the host's update sets. */
   public static final int EDITED = 2;
 
-  /** A filtered member gets the rows in which {@link #filtered} is below this: half of them. */
-  public static final int FILTER_BOUND = 5_000;
-
   static final Column REFERENCE = Column.of("parent_id", Kind.BIGINT);
 
   /** Returns the tables of a shape, parents first. */
@@ -38,13 +35,19 @@ public record Table(
     return new Table(shape, "spare_" + name, null, key, values);
   }
 
-  /** Returns the column that a filter reads. No update changes it. */
+  /**
+   * Returns the column that is true in the half of the rows that a filtered member gets. No update
+   * changes it.
+   */
   public Column filtered() {
-    return values.get(EDITED);
+    return values.stream()
+        .filter(column -> column.kind() == Kind.BOOLEAN)
+        .findFirst()
+        .orElseThrow();
   }
 
   public boolean meetsFilter(long number) {
-    return (Integer) row(number, 0)[key.size() + EDITED] < FILTER_BOUND;
+    return (Boolean) row(number, 0)[key.size() + values.indexOf(filtered())];
   }
 
   public List<Column> columns() {
@@ -102,7 +105,8 @@ public record Table(
 
   /** Returns the query of all rows, or of those that a filtered member gets. */
   public String select(boolean slice) {
-    return selectAll() + (slice ? " WHERE " + filtered().name() + " < " + FILTER_BOUND : "");
+    // Not every database has a literal for true.
+    return selectAll() + (slice ? " WHERE CAST(" + filtered().name() + " AS INT) = 1" : "");
   }
 
   public String selectAll() {

@@ -29,8 +29,10 @@ final class Troubles {
     long[] bad = Arrays.copyOf(rows, count);
     long[] good = Arrays.copyOfRange(rows, count, rows.length);
     host.write(host.spoils(bad));
-    Sample time = trial.timedSync(Changes.updating(host.write(host.updates(good))));
-    trial.link().sync(Changes.updating(host.write(host.updates(bad))));
+    Changes changes = Changes.updating(host.write(host.updates(good)));
+    Sample time = trial.timed(() -> trial.link().syncPastBadRows(changes));
+    Changes repairs = Changes.updating(host.write(host.updates(bad)));
+    trial.link().sync(repairs);
     return time;
   }
 }

@@ -98,9 +98,7 @@ public enum Workload {
       case HTTP ->
           isAmong(LOAD, CHANGES, HOT_ROWS, ONE_ROW, NO_CHANGE)
               || (suite == WIDE && !isAmong(SNAPSHOT, CLEANUP, PROVISION, PROVISION_EMPTY));
-      // In a short step, a process would spend its time on starting.
-      case COMMAND_LINE ->
-          isAmong(LOAD, CHANGES, DELETES, CONFLICTS, SNAPSHOT, RECONCILE, VERIFY, CLEANUP);
+      case COMMAND_LINE -> isAmong(LOAD, CHANGES) || suite == WIDE;
     };
   }
 
