@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * in it then gets a new value, and only then are the rows read.
  */
 final class CatalogStamp {
-
   private static final String HASH = "sum(hashtidextended(ctid, xmin::text::bigint))";
 
   // What can change without a change to any table that is known. The %s are the types in question.

@@ -29,8 +29,7 @@ final class TriggerFunctions {
   private static final String NOW =
       "pg_catalog.date_part('epoch', pg_catalog.clock_timestamp()) operator(pg_catalog.*) 1000";
 
-  // With the clock's function in it, an insert's plan gets a step that costs a third of the
-  // trigger.
+  // Reading the clock inside an insert adds a step to its plan that costs a third of the trigger.
   private static final String TAKE_TIME = "written_at := " + NOW + ";\n  ";
   private static final String TAKEN_TIME = "own.written_at";
   // No name can hold this character. What stands between two is computed as a function is created.

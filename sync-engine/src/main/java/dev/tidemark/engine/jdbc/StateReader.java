@@ -31,9 +31,8 @@ final class StateReader {
 
   private final Database database;
 
-  // A source's row changes only together with the ledger's revision. A reader's changes at any
-  // time,
-  // but once it has read all, it cannot read more.
+  // A source's row changes only together with the ledger's revision.
+  // A reader's changes at any time, but once it has read all, it cannot read more.
   private final Cache<List<Object>, Roles> caughtUp =
       Caffeine.newBuilder().maximumSize(1024).executor(Runnable::run).build();
 
