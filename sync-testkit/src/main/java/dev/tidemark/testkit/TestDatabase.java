@@ -126,6 +126,8 @@ public final class TestDatabase extends SqlRunner implements AutoCloseable {
       pool.getHikariPoolMXBean().softEvictConnections();
       work.run();
     } finally {
+      // One that was being opened has joined the pool since, and the work may have cut it off.
+      pool.getHikariPoolMXBean().softEvictConnections();
       pool.getHikariPoolMXBean().resumePool();
     }
   }
