@@ -52,6 +52,8 @@ public final class Peer {
    */
   public Set<Integer> uploadedColumns(TableLedger table) {
     return uploaded.getOrDefault(table.serial, new BitSet()).stream()
+        // Read without the lock, this row may be of a later commit than the ledger.
+        .filter(place -> place < table.uploadedColumns.size())
         .mapToObj(table.uploadedColumns::get)
         .collect(toSet());
   }
