@@ -41,10 +41,5 @@
       <artifactId>sync-testkit</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>dev.tidemark</groupId>
-      <artifactId>sync-h2</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

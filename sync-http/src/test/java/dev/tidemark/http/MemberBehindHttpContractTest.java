@@ -6,7 +6,9 @@ import dev.tidemark.h2.H2SyncProvider;
 import dev.tidemark.testkit.DatabaseFactory;
 import dev.tidemark.testkit.contract.ProviderContract;
 import dev.tidemark.testkit.h2.H2Databases;
+import org.junit.jupiter.api.Tag;
 
+@Tag("long")
 class MemberBehindHttpContractTest extends ProviderContract {
   @Override
   protected DatabaseFactory hubs() {
